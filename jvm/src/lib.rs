@@ -1,0 +1,1 @@
+//! A deterministic JVM that can be rewound.

@@ -1,0 +1,88 @@
+//! What a search needs from the thing that it searches.
+
+/// One way to leave a state: a thread to run, and which option it takes if it faces a data choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Choice {
+    pub thread: u32,
+    pub option: u32,
+}
+
+/// Stands for a state. All 128 bits are evenly distributed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fingerprint(pub u128);
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Taken,
+    /// The path leads to no state. Rewind before doing anything else.
+    Abandoned,
+}
+
+/// Why a search cannot go on. A fault is never a finding about the checked program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// The user's input is missing or malformed.
+    #[error("{0}")]
+    BadInput(String),
+    /// The checker cannot run this program.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A resource ran out, or the program asked to end the search.
+    #[error("{0}")]
+    Limit(String),
+    /// The stop flag was raised in the middle of a step.
+    #[error("the search was stopped")]
+    Stopped,
+}
+
+/// A deterministic transition system that moves in place.
+///
+/// A system may take large steps on the strength of assumptions that it checks as it goes. The time
+/// between two restarts is a *round*. Within a round, a step depends only on the state and the choice,
+/// and every path is a real execution. A round proves something only if it ends without going stale.
+pub trait System: Send + Sized {
+    /// A point on the current path.
+    type Mark;
+
+    /// Appends the choices of the current state, ordered by thread and then option.
+    fn choices(&self, choices: &mut Vec<Choice>);
+
+    /// Appends the choices that may be taken only if the others can do nothing but cycle for ever.
+    /// In a state with no other choice, `choices` lists them instead.
+    fn last_resorts(&self, _choices: &mut Vec<Choice>) {}
+
+    fn step(&mut self, choice: Choice) -> Result<Step, Fault>;
+
+    /// Equal in all forks of one round for states that have the same future.
+    fn fingerprint(&mut self) -> Fingerprint;
+
+    fn mark(&mut self) -> Self::Mark;
+
+    /// Returns to `mark`, which stays valid. Later marks do not.
+    fn rewind(&mut self, mark: &Self::Mark);
+
+    /// A copy for another worker. Call it in the initial state.
+    fn fork(&self) -> Self;
+
+    /// Announces that every choice of the current state is about to be tried, with a rewind after each.
+    fn begin_siblings(&mut self) {}
+
+    /// Checks the assumptions against the steps tried since `begin_siblings`.
+    fn end_siblings(&mut self) {}
+
+    /// Whether this system or any fork has refuted an assumption of this round. Cheap.
+    fn is_stale(&self) -> bool {
+        false
+    }
+
+    /// Begins a round in its initial state, with all that has been learnt. Marks and forks are void.
+    fn restart(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Roughly how many bytes the current path holds.
+    fn memory(&self) -> usize {
+        0
+    }
+}
