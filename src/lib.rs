@@ -1,1 +1,2 @@
 //! A model checker for JVM class files.
+pub mod report;

@@ -1,0 +1,86 @@
+//! The sections that tell of one violation.
+
+use anstyle::{AnsiColor, Style};
+
+use super::page::Page;
+use crate::report::text::{clipped, listed, printable};
+use crate::report::{Counterexample, Explanation, Frame, ThreadSnapshot};
+
+pub(super) fn explain(page: &mut Page, error: &Counterexample) {
+    if !error.summary.is_empty() {
+        page.wrapped(AnsiColor::Red.on_default().bold(), "", &error.summary);
+        page.end_line();
+    }
+    page.line(&error.property);
+    let Some(explanation) = &error.explanation else { return page.verbatim(&error.details) };
+    // The explanation replaces the listener's line for each thread.
+    page.line(error.details.lines().next().unwrap_or_default());
+    for (sentence, place) in explanation.sentences() {
+        page.wrapped(Style::new(), "  ", &sentence);
+        if let Some(frame) = place {
+            let source = frame.source.as_deref().unwrap_or_default();
+            let quotation = printable(&format!("      at {}  {source}", frame.position()));
+            page.put(Style::new().dimmed(), &clipped(quotation.trim_end(), page.width));
+            page.end_line();
+        }
+    }
+}
+
+impl Explanation {
+    /// A sentence for each thread involved, with the place that it is about.
+    pub(in crate::report) fn sentences(&self) -> Vec<(String, Option<&Frame>)> {
+        let mut sentences = Vec::new();
+        match self {
+            Self::Deadlock { stalls, cycle } => {
+                for stall in stalls {
+                    let holds = match stall.holds.as_slice() {
+                        [] => String::new(),
+                        locks => format!("holds {} and ", listed(locks)),
+                    };
+                    sentences.push((
+                        format!("{} {holds}waits {}", stall.thread, stall.waits),
+                        stall.place.as_ref(),
+                    ));
+                }
+                if let Some(first) = cycle.first() {
+                    sentences.push((format!("cycle: {} → {first}", cycle.join(" → ")), None));
+                }
+            }
+            Self::Race { location, accesses } => {
+                for access in accesses {
+                    let verb = if access.writes { "writes" } else { "reads" };
+                    let inside =
+                        access.inside.as_ref().map(|method| format!(" inside {method}")).unwrap_or_default();
+                    let locks =
+                        if access.holds.is_empty() { "no lock".to_owned() } else { listed(&access.holds) };
+                    let sentence = format!("{} {verb} {location}{inside}, holding {locks}", access.thread);
+                    sentences.push((sentence, access.place.as_ref()));
+                }
+            }
+        }
+        sentences
+    }
+}
+
+pub(super) fn snapshot(page: &mut Page, threads: &[ThreadSnapshot]) {
+    if threads.is_empty() {
+        page.line("no live threads");
+    }
+    for thread in threads {
+        let ThreadSnapshot { id, name, status, daemon, holds, .. } = thread;
+        page.line(&format!(
+            "thread java.lang.Thread:{{id:{id},name:{name},status:{status},isDaemon:{daemon},lockCount:{}}}",
+            holds.len()
+        ));
+        if !holds.is_empty() {
+            page.line(&format!("  owned locks:{}", holds.join(",")));
+        }
+        if let Some(object) = &thread.waits_on {
+            page.line(&format!("  {} on: {object}", if status == "BLOCKED" { "blocked" } else { "waiting" }));
+        }
+        page.line("  call stack:");
+        for frame in &thread.stack {
+            page.verbatim(&format!("\tat {}", printable(&frame.to_string())));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! One execution, told in the terms of the program's source.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Trace {
+    /// The names of the threads that take a step, all different.
+    pub threads: Vec<String>,
+    pub steps: Vec<TraceStep>,
+    /// The index of the first of the steps that repeat for ever.
+    pub cycle_start: Option<usize>,
+}
+
+/// What one thread does at one line of the user's code, without being interrupted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct TraceStep {
+    /// An index into [`Trace::threads`].
+    pub thread: usize,
+    pub actions: Vec<Action>,
+    /// Innermost frame first.
+    pub stack: Vec<Frame>,
+    /// The locks that the thread holds afterwards.
+    pub holds: Vec<String>,
+    /// Whether the step is part of what went wrong.
+    pub marked: bool,
+}
+
+impl TraceStep {
+    pub fn place(&self) -> Option<&Frame> {
+        Frame::innermost_of_user(&self.stack)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Frame {
+    pub class: String,
+    pub method: String,
+    /// The source file's path below a source root, such as `com/example/Bank.java`.
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The text of that line, without its indentation.
+    pub source: Option<String>,
+    /// Whether the code is the JDK's and not the user's.
+    pub library: bool,
+}
+
+impl Frame {
+    pub fn innermost_of_user(stack: &[Frame]) -> Option<&Frame> {
+        stack.iter().find(|frame| !frame.library)
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.file.as_deref().and_then(|path| path.rsplit('/').next()).unwrap_or("Unknown Source")
+    }
+
+    /// Such as `Bank.java:12`.
+    pub fn position(&self) -> String {
+        match self.line {
+            Some(line) => format!("{}:{line}", self.file_name()),
+            None => self.file_name().to_owned(),
+        }
+    }
+}
+
+/// As in a Java stack trace.
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}({})", self.class, self.method, self.position())
+    }
+}
+
+/// Objects have short names such as `Account#2`, numbered by class in order of appearance.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Action {
+    Read {
+        location: String,
+        value: String,
+    },
+    Write {
+        location: String,
+        value: String,
+    },
+    Lock {
+        lock: String,
+    },
+    Unlock {
+        lock: String,
+    },
+    Wait {
+        on: String,
+    },
+    Notify {
+        on: String,
+        woken: Vec<String>,
+    },
+    Start {
+        thread: String,
+    },
+    Join {
+        thread: String,
+    },
+    /// A call into the library, which stands for all that happens inside it.
+    Call {
+        call: String,
+    },
+    Choose {
+        value: String,
+    },
+    Print {
+        text: String,
+    },
+    Throw {
+        exception: String,
+    },
+    /// The thread cannot go on. `on` completes the phrase "waits ...".
+    Blocked {
+        on: String,
+    },
+    /// Anything else, in words.
+    Note {
+        text: String,
+    },
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Read { location, value } => write!(f, "read {location} = {value}"),
+            Self::Write { location, value } => write!(f, "write {location} = {value}"),
+            Self::Lock { lock } => write!(f, "lock {lock}"),
+            Self::Unlock { lock } => write!(f, "unlock {lock}"),
+            Self::Wait { on } => write!(f, "wait on {on}"),
+            Self::Notify { on, woken } if woken.is_empty() => write!(f, "notify {on}: no one waits"),
+            Self::Notify { on, woken } => write!(f, "notify {on}: wakes {}", woken.join(", ")),
+            Self::Start { thread } => write!(f, "start {thread}"),
+            Self::Join { thread } => write!(f, "join {thread}"),
+            Self::Call { call } => f.write_str(call),
+            Self::Choose { value } => write!(f, "choose {value}"),
+            Self::Print { text } => write!(f, "print \"{}\"", text.trim_end_matches(['\r', '\n'])),
+            Self::Throw { exception } => write!(f, "throw {exception}"),
+            Self::Blocked { on } => write!(f, "waits {on}"),
+            Self::Note { text } => f.write_str(text),
+        }
+    }
+}
