@@ -4,12 +4,16 @@
 
 mod console;
 mod counterexample;
+mod html;
+mod json;
+mod proof;
 #[cfg(test)]
 mod samples;
 mod section;
 mod text;
 mod topics;
 mod trace;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -19,6 +23,7 @@ use serde::{Serialize, Serializer};
 
 pub use console::{Appearance, Console};
 pub use counterexample::{Counterexample, Explanation, RacingAccess, Stall, ThreadSnapshot};
+pub use proof::ProofContext;
 pub use section::{Block, Section};
 pub use text::{printable, printable_lines};
 pub use topics::{Phase, Topic, Topics};

@@ -31,3 +31,13 @@ pub enum Block {
         rows: Vec<Vec<String>>,
     },
 }
+
+impl Block {
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Paragraph(text) | Self::Verbatim(text) => text.is_empty(),
+            Self::List(items) => items.is_empty(),
+            Self::Table { rows, .. } => rows.is_empty(),
+        }
+    }
+}

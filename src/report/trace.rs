@@ -23,6 +23,8 @@ pub struct TraceStep {
     pub stack: Vec<Frame>,
     /// The locks that the thread holds afterwards.
     pub holds: Vec<String>,
+    /// Whether the thread ends without another step.
+    pub ends: bool,
     /// Whether the step is part of what went wrong.
     pub marked: bool,
 }

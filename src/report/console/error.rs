@@ -3,8 +3,8 @@
 use anstyle::{AnsiColor, Style};
 
 use super::page::Page;
-use crate::report::text::{clipped, listed, printable};
-use crate::report::{Counterexample, Explanation, Frame, ThreadSnapshot};
+use crate::report::text::{clipped, printable};
+use crate::report::{Counterexample, ThreadSnapshot};
 
 pub(super) fn explain(page: &mut Page, error: &Counterexample) {
     if !error.summary.is_empty() {
@@ -23,42 +23,6 @@ pub(super) fn explain(page: &mut Page, error: &Counterexample) {
             page.put(Style::new().dimmed(), &clipped(quotation.trim_end(), page.width));
             page.end_line();
         }
-    }
-}
-
-impl Explanation {
-    /// A sentence for each thread involved, with the place that it is about.
-    pub(in crate::report) fn sentences(&self) -> Vec<(String, Option<&Frame>)> {
-        let mut sentences = Vec::new();
-        match self {
-            Self::Deadlock { stalls, cycle } => {
-                for stall in stalls {
-                    let holds = match stall.holds.as_slice() {
-                        [] => String::new(),
-                        locks => format!("holds {} and ", listed(locks)),
-                    };
-                    sentences.push((
-                        format!("{} {holds}waits {}", stall.thread, stall.waits),
-                        stall.place.as_ref(),
-                    ));
-                }
-                if let Some(first) = cycle.first() {
-                    sentences.push((format!("cycle: {} → {first}", cycle.join(" → ")), None));
-                }
-            }
-            Self::Race { location, accesses } => {
-                for access in accesses {
-                    let verb = if access.writes { "writes" } else { "reads" };
-                    let inside =
-                        access.inside.as_ref().map(|method| format!(" inside {method}")).unwrap_or_default();
-                    let locks =
-                        if access.holds.is_empty() { "no lock".to_owned() } else { listed(&access.holds) };
-                    let sentence = format!("{} {verb} {location}{inside}, holding {locks}", access.thread);
-                    sentences.push((sentence, access.place.as_ref()));
-                }
-            }
-        }
-        sentences
     }
 }
 

@@ -47,12 +47,7 @@ impl Console {
         if report.errors.is_empty() {
             page.verbatim(&report.output);
         }
-        for (error, number) in report.errors.iter().zip(1..) {
-            for &topic in self.topics.of(Phase::PropertyViolation) {
-                self.error_topic(&mut page, topic, error, number);
-                report_topic(&mut page, topic, report);
-            }
-        }
+        self.violations(&mut page, report);
         if !report.constraints.is_empty() {
             self.phase(&mut page, Phase::Constraint, report);
         }
@@ -66,6 +61,22 @@ impl Console {
         self.phase(&mut page, Phase::Finished, report);
         page.heading(&format!("search finished: {}", report.finished().format(DATE_AND_TIME)));
         page.into_text()
+    }
+
+    /// Only the sections about violations.
+    pub fn errors(&self, report: &Report) -> String {
+        let mut page = Page::new(self.appearance);
+        self.violations(&mut page, report);
+        page.into_text()
+    }
+
+    fn violations(&self, page: &mut Page, report: &Report) {
+        for (error, number) in report.errors.iter().zip(1..) {
+            for &topic in self.topics.of(Phase::PropertyViolation) {
+                self.error_topic(page, topic, error, number);
+                report_topic(page, topic, report);
+            }
+        }
     }
 
     fn phase(&self, page: &mut Page, phase: Phase, report: &Report) {
@@ -151,11 +162,7 @@ fn report_topic(page: &mut Page, topic: Topic, report: &Report) {
 fn qualifications(page: &mut Page, report: &Report) {
     if report.properties.iter().any(|property| property.key.is_some()) {
         page.heading("properties");
-        let rows = report.properties.iter().map(|property| {
-            let name = property.key.as_ref().unwrap_or(&property.class);
-            vec![property.status.name().to_owned(), name.clone(), property.statement.clone()]
-        });
-        page.table(&[], &rows.collect::<Vec<_>>());
+        page.block(&report.properties_table());
     }
     for (title, items) in [("assumptions", &report.assumptions), ("warnings", &report.warnings)] {
         if !items.is_empty() {
@@ -177,32 +184,5 @@ fn results(page: &mut Page, report: &Report) {
         page.put(colour.on_default().bold(), verdict);
         page.end_line();
         page.verbatim(elaboration);
-    }
-}
-
-impl Report {
-    /// The statistics under JPF's labels.
-    pub(super) fn statistics_rows(&self) -> Vec<(&str, String)> {
-        let s = &self.statistics;
-        let seconds = s.elapsed.as_secs();
-        let elapsed = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-        let states = format!(
-            "new={},visited={},backtracked={},end={}",
-            s.new_states, s.visited_states, s.backtracked, s.end_states
-        );
-        let code = s.loaded_classes.map(|classes| match s.loaded_methods {
-            Some(methods) => format!("classes={classes},methods={methods}"),
-            None => format!("classes={classes}"),
-        });
-        let rows = [
-            ("elapsed time", Some(elapsed)),
-            ("states", Some(states)),
-            ("search", Some(format!("maxDepth={},constraints={}", s.max_depth, self.constraints.len()))),
-            ("instructions", s.instructions.map(|count| count.to_string())),
-            ("max memory", s.max_memory_bytes.map(|bytes| format!("{}MB", bytes.div_ceil(1 << 20)))),
-            ("loaded code", code),
-        ];
-        let other = s.other.iter().map(|(label, value)| (label.as_str(), value.clone()));
-        rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(other).collect()
     }
 }

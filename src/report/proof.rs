@@ -1,0 +1,138 @@
+//! A record for release gates, in Oloproof's proof-result format.
+
+use std::time::Duration;
+
+use chrono::SecondsFormat;
+use serde_json::json;
+
+use super::{Appearance, Console, PropertyResult, Report, Verdict, json};
+
+/// What a proof record states beyond the report.
+#[derive(Clone, Debug, Default)]
+pub struct ProofContext {
+    /// `sha256:...` over the checked classes and the effective configuration.
+    pub digest: String,
+    pub time_limit: Option<Duration>,
+}
+
+impl Report {
+    /// One record, about the conjunction of all checked properties.
+    pub fn to_proof(&self, context: &ProofContext) -> String {
+        let call = self.subject.call();
+        let mut record = json!({
+            "property": {"id": self.property_id(), "notation": "interleaf", "statement": self.statement()},
+            "model": {"digest": context.digest, "description": format!("the class files run by {call}")},
+            "solver": {"name": "interleaf", "version": env!("CARGO_PKG_VERSION")},
+            "assumptions": self.assumptions,
+            "outcome": self.proof_outcome(context),
+            "scope": self.scope(&call),
+            "produced_at": self.finished().to_rfc3339_opts(SecondsFormat::Secs, true),
+        });
+        if !self.subject.jdk.is_empty() {
+            let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+            record["environment"] = format!("class library of JDK {}, {os} {arch}", self.subject.jdk).into();
+        }
+        if let Some(limit) = context.time_limit.filter(|limit| !limit.is_zero()) {
+            record["timeout_seconds"] = limit.as_secs_f64().into();
+        }
+        if self.verdict == Verdict::Violated {
+            let console = Console { appearance: Appearance::PLAIN, ..Console::default() };
+            record["counterexample"] = console.errors(self).trim().into();
+        }
+        json::pretty(&record)
+    }
+
+    fn proof_outcome(&self, context: &ProofContext) -> &'static str {
+        let timed_out = context.time_limit.is_some_and(|limit| self.statistics.elapsed >= limit);
+        match self.verdict {
+            Verdict::Verified => "PROVED",
+            Verdict::Violated => "DISPROVED",
+            Verdict::Incomplete(_) if timed_out => "TIMEOUT",
+            Verdict::Incomplete(_) => "UNKNOWN",
+            Verdict::BadInput(_) | Verdict::Unsupported(_) => "ERROR",
+        }
+    }
+
+    /// It names every property, so that a gate is not satisfied by a check of fewer.
+    fn property_id(&self) -> String {
+        let mut names: Vec<_> = self.properties.iter().map(short_name).collect();
+        names.sort_unstable();
+        let parts =
+            ["interleaf", &self.subject.class].into_iter().chain(names).filter(|part| !part.is_empty());
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+        parts.collect::<Vec<_>>().join("-").replace(|c| !is_allowed(c), "_")
+    }
+
+    fn statement(&self) -> String {
+        let statements: Vec<_> = self.properties.iter().map(|property| property.statement.as_str()).collect();
+        if statements.is_empty() { "no property was checked".into() } else { statements.join("; ") }
+    }
+
+    fn scope(&self, call: &str) -> String {
+        let extent = match &self.verdict {
+            Verdict::Verified => format!("Every thread interleaving and data choice of {call}."),
+            Verdict::Violated => format!("The execution of {call} that the counterexample shows."),
+            Verdict::Incomplete(reason) => format!("Only some executions of {call}: {reason}."),
+            Verdict::BadInput(cause) | Verdict::Unsupported(cause) => return format!("Nothing: {cause}"),
+        };
+        let caveat = "It is about this program with these arguments, not about other uses of its classes.";
+        let warnings = self.warnings.iter().map(|warning| format!(" Warning: {warning}"));
+        format!("{extent} {caveat}{}", warnings.collect::<String>())
+    }
+}
+
+fn short_name(property: &PropertyResult) -> &str {
+    match &property.key {
+        Some(key) => key.trim_start_matches("property."),
+        None => property.class.rsplit('.').next().unwrap_or_default().trim_end_matches("Property"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::report::{PropertyStatus, samples};
+
+    fn record(report: &Report, seconds: u64) -> Value {
+        let context = ProofContext { digest: String::new(), time_limit: Some(Duration::from_secs(seconds)) };
+        serde_json::from_str(&report.to_proof(&context)).unwrap()
+    }
+
+    #[test]
+    fn only_a_complete_search_is_proved_and_only_a_violation_has_a_counterexample() {
+        let mut report = samples::lost_update();
+        report.statistics.elapsed = Duration::from_secs(5);
+        for (verdict, limit, outcome) in [
+            (Verdict::Verified, 5, "PROVED"),
+            (Verdict::Violated, 5, "DISPROVED"),
+            (Verdict::Incomplete("time".into()), 5, "TIMEOUT"),
+            (Verdict::Incomplete("depth".into()), 60, "UNKNOWN"),
+            (Verdict::BadInput("class".into()), 5, "ERROR"),
+            (Verdict::Unsupported("socket".into()), 5, "ERROR"),
+        ] {
+            report.verdict = verdict;
+            let record = record(&report, limit);
+            assert_eq!(record["outcome"], outcome);
+            assert_eq!(record.get("counterexample").is_some(), outcome == "DISPROVED");
+        }
+    }
+
+    #[test]
+    fn the_id_names_each_property_in_the_allowed_characters() {
+        let property = |class: &str, key: Option<&str>| PropertyResult {
+            class: class.into(),
+            key: key.map(Into::into),
+            statement: "s".into(),
+            status: PropertyStatus::Holds,
+        };
+        let mut report = samples::lost_update();
+        report.subject.class = "a.Zähler$1".into();
+        report.properties = vec![
+            property("interleaf.LtlProperty", Some("property.ltl.response")),
+            property("gov.nasa.jpf.vm.NotDeadlockedProperty", None),
+        ];
+        assert_eq!(record(&report, 1)["property"]["id"], "interleaf-a.Z_hler_1-NotDeadlocked-ltl.response");
+    }
+}
