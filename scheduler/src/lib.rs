@@ -1,7 +1,25 @@
 //! Searches over a transition system that can be rewound. Nothing here knows about Java.
+//!
+//! Implement [`System`], then call [`search`], or fill in a [`Search`] for more control.
 
+mod best_first;
+mod depth_first;
+mod expansion;
+mod hunt;
 mod listener;
+mod options;
+mod outcome;
+mod pool;
+mod round;
+mod run;
+mod search;
 mod system;
+mod traps;
+mod visited;
+mod walker;
 
-pub use listener::{Event, Finding, Listener, Listeners, Violation};
+pub use listener::{Event, Expansions, Finding, Listener, Listeners, Violation};
+pub use options::{Heuristic, Hunt, Limits, Options, Shard, Strategy};
+pub use outcome::{Cut, Ending, Outcome, Statistics};
+pub use search::{Search, search};
 pub use system::{Choice, Fault, Fingerprint, Step, System};

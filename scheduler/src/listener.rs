@@ -39,6 +39,20 @@ pub struct Finding {
 pub trait Listener<S>: Send + Sync {
     /// Adds to `violations` whatever is wrong. The system must be left in the state that it is in.
     fn observe(&self, event: Event, system: &mut S, violations: &mut Vec<Violation>);
+
+    /// Where this listener needs [`Event::Expanded`]. It may get the event elsewhere too.
+    fn expansions(&self) -> Expansions {
+        Expansions::All
+    }
+}
+
+/// A set of states. The fewer of them need [`Event::Expanded`], the fewer steps are run twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Expansions {
+    None,
+    /// Those with more than one choice.
+    Branching,
+    All,
 }
 
 /// The listeners that are switched on.

@@ -71,6 +71,31 @@ pub trait System: Send + Sized {
     /// Checks the assumptions against the steps tried since `begin_siblings`.
     fn end_siblings(&mut self) {}
 
+    /// Whether the sibling checks matter in a state with one choice. If not, its step is run only once.
+    fn checks_lone_choices(&self) -> bool {
+        true
+    }
+
+    /// Whether steps have effects that outlive a rewind. Such a system is searched depth first by one
+    /// worker, whatever was asked for. One that finds out in mid-round goes stale.
+    fn needs_order(&self) -> bool {
+        false
+    }
+
+    /// While muted, steps have no effects that outlive a rewind. A system starts unmuted, and an
+    /// ordered search leaves it muted for the replays that follow.
+    fn mute(&mut self, _muted: bool) {}
+
+    /// Names what the last step synchronised on or contended for, if anything. It only guides sampling.
+    fn last_target(&self) -> Option<u64> {
+        None
+    }
+
+    /// How many instructions this fork has executed. Neither a rewind nor a restart lowers it.
+    fn instructions(&self) -> u64 {
+        0
+    }
+
     /// Whether this system or any fork has refuted an assumption of this round. Cheap.
     fn is_stale(&self) -> bool {
         false

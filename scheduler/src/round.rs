@@ -1,0 +1,75 @@
+//! What the workers share between two restarts.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, OnceLock};
+
+use crate::run::{Halt, Run, lock};
+use crate::visited::Visited;
+use crate::{Choice, Cut, Finding, Violation};
+
+pub struct Round<'a, S> {
+    pub run: &'a Run<'a, S>,
+    pub visited: Visited,
+    /// Why a part of the space was skipped, if one was.
+    pub gap: OnceLock<Cut>,
+    findings: Mutex<Vec<Finding>>,
+    is_closed: AtomicBool,
+    accounted_bytes: AtomicUsize,
+}
+
+impl<'a, S> Round<'a, S> {
+    pub fn new(run: &'a Run<'a, S>) -> Self {
+        Self {
+            run,
+            visited: Visited::default(),
+            gap: OnceLock::new(),
+            findings: Mutex::default(),
+            is_closed: AtomicBool::new(false),
+            accounted_bytes: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn close(&self) -> Halt {
+        self.is_closed.store(true, Relaxed);
+        Halt
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_closed.load(Relaxed) || self.run.has_ended()
+    }
+
+    /// Keeps one finding for each distinct violation, with the shortest path seen.
+    #[cold]
+    pub fn record(&self, violations: &mut Vec<Violation>, path: &[Choice]) -> Result<(), Halt> {
+        let wants_more = self.run.search.options.multiple_errors;
+        let mut findings = lock(&self.findings);
+        for violation in violations.drain(..) {
+            let known = findings.iter().position(|Finding { violation: known, .. }| {
+                known.property == violation.property && known.identity == violation.identity
+            });
+            let finding = || Finding { violation, path: path.to_vec(), cycle: Vec::new() };
+            match known {
+                Some(index) if path.len() < findings[index].path.len() => findings[index] = finding(),
+                None if wants_more || findings.is_empty() => findings.push(finding()),
+                _ => {}
+            }
+        }
+        if wants_more { Ok(()) } else { Err(self.close()) }
+    }
+
+    pub fn take_findings(&self) -> Vec<Finding> {
+        std::mem::take(&mut lock(&self.findings))
+    }
+
+    pub fn account_for_visited(&self) {
+        let bytes = self.visited.bytes();
+        self.run.account(self.accounted_bytes.swap(bytes, Relaxed), bytes);
+    }
+}
+
+impl<S> Drop for Round<'_, S> {
+    fn drop(&mut self) {
+        self.run.account(*self.accounted_bytes.get_mut(), 0);
+    }
+}

@@ -1,0 +1,129 @@
+//! The entry point: runs rounds until one settles the question, with the watch and the hunts beside them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use crate::best_first::{self, Order};
+use crate::hunt::Hunters;
+use crate::round::Round;
+use crate::run::{Run, lock};
+use crate::{
+    Choice, Cut, Ending, Fault, Finding, Listeners, Options, Outcome, Statistics, Strategy, System,
+    depth_first,
+};
+
+pub type Rank<'a, S> = &'a (dyn Fn(&mut S, Choice) -> i64 + Sync);
+
+/// Searches with nothing but listeners and options.
+pub fn search<S: System>(system: S, listeners: &Listeners<S>, options: &Options) -> Outcome<S> {
+    Search::new(listeners, options.clone()).run(system)
+}
+
+pub struct Search<'a, S> {
+    pub listeners: &'a Listeners<'a, S>,
+    pub options: Options,
+    /// Raise it to end the search. Let the system watch it too: the search raises it to interrupt long
+    /// steps, and always lowers it before it returns.
+    pub stop: Arc<AtomicBool>,
+    /// Makes a system for a hunt: one that has rounds of its own, and learns without sibling checks.
+    /// Without this the portfolio does not hunt, and a hunt alone tries all siblings, on one worker.
+    pub scout: Option<&'a (dyn Fn() -> Result<S, Fault> + Sync)>,
+    /// Added to a best-first search's rank of the state that a choice has just led to.
+    pub rank: Option<Rank<'a, S>>,
+    /// Measures the process, for the memory limit. Without it, the search adds up its own estimates.
+    pub resident_bytes: Option<&'a (dyn Fn() -> usize + Sync)>,
+    /// Called many times a second, from another thread.
+    pub progress: Option<&'a (dyn Fn(&Statistics) + Sync)>,
+}
+
+impl<'a, S: System> Search<'a, S> {
+    pub fn new(listeners: &'a Listeners<'a, S>, options: Options) -> Self {
+        let stop = Arc::default();
+        Self { listeners, options, stop, scout: None, rank: None, resident_bytes: None, progress: None }
+    }
+
+    /// `system` must be in its initial state.
+    pub fn run(&self, mut system: S) -> Outcome<S> {
+        let run = Run::new(self);
+        let hunters = Hunters::new(&run);
+        let mut findings = thread::scope(|scope| {
+            let _guard = run.end_on_panic();
+            if thread::Builder::new().spawn_scoped(scope, || run.watch()).is_err() {
+                run.cut(Cut::HostMemory);
+            }
+            match self.options.strategy {
+                Strategy::Hunt { hunt, executions } => {
+                    let findings = hunters.hunt_alone(&mut system, hunt, executions);
+                    run.cut(Cut::Sampled);
+                    return findings;
+                }
+                Strategy::Portfolio if self.is_order_free() && !system.needs_order() => {
+                    hunters.hunt_beside(scope)
+                }
+                _ => {}
+            }
+            self.exhaust(&run, &mut system)
+        });
+        self.stop.store(false, Relaxed);
+        let mut ending = run.ending().expect("the watch lasts until the run has ended");
+        let clean_preemptions = hunters.clean_preemptions();
+        if findings.is_empty()
+            && let Some(catch) = hunters.take_catch()
+        {
+            (system, findings) = catch;
+        }
+        if !findings.is_empty() && !self.options.multiple_errors {
+            ending = Ending::FirstViolation;
+        }
+        let clean_preemptions = clean_preemptions.filter(|_| findings.is_empty());
+        Outcome { system, findings, ending, statistics: run.statistics(), clean_preemptions }
+    }
+
+    /// Whether a hunt's finding may stand in for the exhaustive search's.
+    fn is_order_free(&self) -> bool {
+        !self.options.multiple_errors && !self.has_bounds()
+    }
+
+    /// What a bounded search covers depends on its order, so only one worker gives a repeatable verdict.
+    fn has_bounds(&self) -> bool {
+        self.options.limits.depth.is_some() || self.options.limits.has_budget()
+    }
+
+    /// Ends the run, and leaves the system in its initial state.
+    fn exhaust(&self, run: &Run<S>, system: &mut S) -> Vec<Finding> {
+        loop {
+            lock(&run.totals).begin_round();
+            let round = Round::new(run);
+            let root = system.mark();
+            // Why a round halted is on record in it, in the run or in the system.
+            let _ = match if system.needs_order() { Strategy::Ordered } else { self.options.strategy } {
+                Strategy::Ordered => depth_first::search_in_order(&round, system),
+                Strategy::BestFirst { heuristic, add_depth, queue_limit, beam } => {
+                    best_first::search(&round, system, Order { heuristic, add_depth, queue_limit, beam })
+                }
+                _ => {
+                    depth_first::search(&round, system, if self.has_bounds() { 1 } else { self.options.jobs })
+                }
+            };
+            if system.is_stale() && !run.has_ended() {
+                system.mute(false);
+                match system.restart() {
+                    Ok(()) => continue,
+                    Err(fault) => run.end(fault.into()),
+                };
+                return Vec::new();
+            }
+            // This also takes the peak while the visited set is still there.
+            run.statistics();
+            run.end(match round.gap.get() {
+                _ if round.is_over() => Ending::FirstViolation,
+                Some(gap) => Ending::Cut(gap.clone()),
+                None => Ending::Exhausted,
+            });
+            system.rewind(&root);
+            return round.take_findings();
+        }
+    }
+}
