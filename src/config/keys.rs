@@ -1,0 +1,136 @@
+//! The table of known keys. A test checks that `docs/configuration.md` lists each of them.
+
+use super::values::matches_pattern;
+
+/// Keys that interleaf reads, each with its default, or "" for none. `*` stands for any text.
+pub(super) const KEYS: &[(&str, &str)] = &[
+    // The program
+    ("target", ""),
+    ("target.args", ""),
+    ("target.entry", ""),
+    ("classpath", ""),
+    ("sourcepath", ""),
+    ("jdk", ""),
+    ("app", ""),
+    ("site", ""),
+    ("extensions", ""),
+    // Properties
+    ("listener", ""),
+    (
+        "search.properties",
+        "gov.nasa.jpf.vm.NotDeadlockedProperty,gov.nasa.jpf.vm.NoUncaughtExceptionsProperty",
+    ),
+    ("race.include", ""),
+    ("race.exclude", ""),
+    ("property.invariant", ""),
+    ("property.invariant.*", ""),
+    ("property.ltl", ""),
+    ("property.ltl.*", ""),
+    ("property.termination", "false"),
+    ("property.fairness", "weak"),
+    // The search
+    ("search.class", ""),
+    ("search.multiple_errors", "false"),
+    ("search.depth_limit", ""),
+    ("search.reduction", "true"),
+    ("search.jobs", ""),
+    ("search.time_limit", ""),
+    ("search.memory_limit", ""),
+    ("search.shard", ""),
+    // The machine
+    ("vm.enable_assertions", ""),
+    ("vm.disable_assertions", ""),
+    ("vm.pass_uncaught_handler", "false"),
+    ("vm.ignore_uncaught_handler", "false"),
+    ("vm.tree_output", "false"),
+    ("vm.random_seed", "42"),
+    ("cg.enumerate_random", "false"),
+    ("cg.max_processors", ""),
+    // The report
+    ("report.console.start", "jpf,sut"),
+    ("report.console.property_violation", "error,trace"),
+    ("report.console.constraint", "constraint"),
+    ("report.console.finished", "result,statistics"),
+    ("report.console.file", ""),
+    ("report.json", ""),
+    ("report.html", ""),
+    ("report.proof", ""),
+    ("report.graph", ""),
+    ("report.outcomes", "false"),
+    ("schedule.save", ""),
+    ("schedule.replay", ""),
+];
+
+/// Keys that tune JPF's shortcuts or its internals. They are accepted and change nothing.
+pub(super) const IGNORED: &[&str] = &[
+    "native_classpath",
+    "peer_packages",
+    "branch_start",
+    "jpf.*",
+    "jvm.*",
+    "log.*",
+    "test.*",
+    "listener.*",
+    "search.match_depth",
+    "search.min_free",
+    "search.heuristic.branch.*",
+    "vm.class",
+    "vm.*.class",
+    "vm.boot_classpath",
+    "vm.shared.*",
+    "vm.por",
+    "vm.por.*",
+    "vm.gc",
+    "vm.max_alloc_gc",
+    "vm.finalize",
+    "vm.process_finalizers",
+    "vm.max_transition_length",
+    "vm.reuse_tid",
+    "vm.path_output",
+    "vm.store_steps",
+    "vm.untracked",
+    "vm.no_orphan_methods",
+    "vm.reproducible_random",
+    "vm.time.per_insn",
+    "vm.sysprop.*",
+    "cg.break_*",
+    "cg.threads.*",
+    "report.class",
+    "report.publisher",
+    "report.probe_interval",
+    "report.console.class",
+    "report.console.probe",
+    "report.console.transition",
+    "report.console.show_*",
+    "report.html.*",
+    "report.xml.*",
+];
+
+/// Keys whose values are files or lists of them, in which a backslash separates folders.
+const PATH_KEYS: &[&str] =
+    &["*classpath", "*sourcepath", "@include*", "*.file", "jdk", "site", "schedule.*", "report.json"];
+
+const PROJECT_SUFFIXES: &[&str] =
+    &[".classpath", ".sourcepath", ".native_classpath", ".test_classpath", ".peer_packages"];
+
+pub(super) fn default_of(key: &str) -> Option<&'static str> {
+    KEYS.iter().find(|(name, default)| *name == key && !default.is_empty()).map(|&(_, default)| default)
+}
+
+pub(super) fn is_known(key: &str) -> bool {
+    let mut patterns = KEYS.iter().map(|(name, _)| name).chain(IGNORED);
+    project_of(key).is_some() || patterns.any(|pattern| matches_pattern(pattern, key))
+}
+
+pub(super) fn holds_paths(key: &str) -> bool {
+    PATH_KEYS.iter().any(|pattern| matches_pattern(pattern, key.trim_matches('+')))
+}
+
+/// The `p` of `p.classpath` and its kin.
+pub(super) fn project_of(key: &str) -> Option<&str> {
+    PROJECT_SUFFIXES.iter().find_map(|suffix| key.strip_suffix(suffix))
+}
+
+pub(super) fn nearest(key: &str) -> Option<&'static str> {
+    crate::spelling::nearest(key, KEYS.iter().map(|&(name, _)| name).filter(|name| !name.contains('*')))
+}

@@ -1,0 +1,212 @@
+//! JPF's layers (site, projects, application, command line) and its `@` directives.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+
+use interleaf_scheduler::Fault;
+
+use super::assign::{JPF_CORE, Loader};
+use super::file::{self, Line};
+use super::{Config, Origin, keys};
+
+const FILE_LIMIT: usize = 256;
+const PROJECT_FILE: &str = "jpf.properties";
+
+impl Config {
+    /// Reads the site and project files, then `application`, then applies `settings`.
+    ///
+    /// A setting is `key=value`, `key`, `key+=value` or `+key=value`: JPF's form without its first `+`.
+    pub fn load(application: Option<&Path>, settings: &[impl AsRef<str>]) -> Result<Self, Fault> {
+        let given = |key: &str| {
+            let mut values =
+                settings.iter().filter_map(|text| text.as_ref().strip_prefix(key)?.strip_prefix('='));
+            values.next_back().map(PathBuf::from)
+        };
+        let application = application.map(Path::to_owned).or_else(|| given("app"));
+        let application = application.map(|path| file::read(&path).map(|lines| (path, lines))).transpose()?;
+
+        let mut loader = Loader::default();
+        let site = match (given("site"), &application) {
+            (None, Some((path, lines))) => site_named_in(path, lines)?,
+            (site, _) => site,
+        };
+        loader.read_installation(site)?;
+        let installed: Vec<_> = loader.config.entries.keys().cloned().collect();
+        loader.variables.extend(installed);
+        loader.config.warnings.clear();
+
+        if let Some((path, lines)) = application {
+            loader.config.store("jpf.app", path.display().to_string(), Origin::BuiltIn);
+            loader.evaluate(&path, lines)?;
+        }
+        for setting in settings {
+            loader.apply_setting(setting.as_ref())?;
+        }
+        loader.warn_of_unknown_keys();
+        Ok(loader.config)
+    }
+}
+
+fn site_named_in(path: &Path, lines: &[Line]) -> Result<Option<PathBuf>, Fault> {
+    let Some(line) = lines.iter().rfind(|line| line.key == "site") else { return Ok(None) };
+    let mut scratch = Loader::default();
+    scratch.enter(path);
+    Ok(Some(scratch.expand(line.value.trim(), &Origin::BuiltIn)?.into()))
+}
+
+fn nearest_file(name: &str) -> Option<PathBuf> {
+    env::current_dir().ok()?.ancestors().map(|dir| dir.join(name)).find(|path| path.is_file())
+}
+
+impl Loader {
+    fn read_installation(&mut self, site: Option<PathBuf>) -> Result<(), Fault> {
+        let in_home = |dir: &str| Some(env::home_dir()?.join(dir).join("site.properties"));
+        let existing = |path: Option<PathBuf>| path.filter(|path| path.is_file());
+        let site = existing(site)
+            .or_else(|| nearest_file("site.properties"))
+            .or_else(|| existing(in_home(".jpf")))
+            .or_else(|| existing(in_home("jpf")));
+        if let Some(site) = site {
+            self.config.store("jpf.site", site.display().to_string(), Origin::BuiltIn);
+            self.read(&site)?;
+        }
+        let extensions =
+            self.config.list("extensions").into_iter().map(|dir| Path::new(&dir).join(PROJECT_FILE));
+        for project in extensions.filter(|path| path.is_file()).chain(nearest_file(PROJECT_FILE)) {
+            self.read_once(&project)?;
+        }
+        Ok(())
+    }
+
+    fn read_once(&mut self, path: &Path) -> Result<(), Fault> {
+        if self.config.files.contains(&identity(path)) { Ok(()) } else { self.read(path) }
+    }
+
+    fn read(&mut self, path: &Path) -> Result<(), Fault> {
+        let mut lines = file::read(path)?;
+        // JPF's own file holds its defaults, some of which hide bugs. Only its paths are wanted.
+        if path.ends_with(PROJECT_FILE) && lines.first().is_some_and(|line| line.key == "jpf-core") {
+            lines.retain(|line| line.key.starts_with("jpf-core"));
+        }
+        self.evaluate(path, lines)
+    }
+
+    fn evaluate(&mut self, path: &Path, lines: Vec<Line>) -> Result<(), Fault> {
+        self.config.files.push(identity(path));
+        self.open_files.push(identity(path));
+        self.enter(path);
+        for Line { number, key, value } in lines {
+            let origin = Origin::File { path: path.to_owned(), line: number };
+            if key == "@requires" {
+                let required = self.expand(&value, &origin)?;
+                if !required.split(',').all(|name| self.is_defined(name.trim())) {
+                    break;
+                }
+            } else if key.starts_with('@') {
+                self.follow_directive(&key, value.trim(), path, &origin)?;
+                self.enter(path);
+            } else if let Some(appended) = value.strip_prefix("+=") {
+                self.assign(&format!("{key}+"), appended, &origin)?;
+            } else {
+                self.assign(&key, &value, &origin)?;
+            }
+        }
+        self.open_files.pop();
+        Ok(())
+    }
+
+    fn enter(&mut self, path: &Path) {
+        let file = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        for (key, path) in [("config", file.as_path()), ("config_path", file.parent().unwrap_or(&file))] {
+            self.config.store(key, path.display().to_string(), Origin::BuiltIn);
+        }
+    }
+
+    fn is_defined(&mut self, key: &str) -> bool {
+        self.variables.insert(key.to_owned());
+        key == "jpf-core" || self.config.text(key).is_some()
+    }
+
+    fn follow_directive(
+        &mut self,
+        name: &str,
+        value: &str,
+        file: &Path,
+        origin: &Origin,
+    ) -> Result<(), Fault> {
+        let refuse = |cause: String| Err(Fault::BadInput(format!("{origin}: {cause}")));
+        let value = self.expand(value, origin)?;
+        match name {
+            "@include" => self.include(&value, file, origin),
+            "@include_if" | "@include_unless" => {
+                let Some((key, path)) = value.strip_prefix('?').and_then(|rest| rest.split_once('?')) else {
+                    return refuse(format!("write {name} = ?key?path"));
+                };
+                let wanted = self.is_defined(key) == (name == "@include_if");
+                if wanted { self.include(path, file, origin) } else { Ok(()) }
+            }
+            "@using" => {
+                self.variables.insert(value.clone());
+                match self.config.text(&value).map(|dir| Path::new(dir).join(PROJECT_FILE)) {
+                    Some(project) if project.is_file() => self.read_once(&project),
+                    _ if value == "jpf-core" => Ok(()),
+                    _ => refuse(format!(
+                        "unknown project id (check site.properties): {value}. \
+                         Remove the line if the check does not need that JPF extension."
+                    )),
+                }
+            }
+            _ => refuse(format!(
+                "unknown directive {name}. Use @include, @include_if, @include_unless, @using or @requires."
+            )),
+        }
+    }
+
+    fn include(&mut self, name: &str, including: &Path, origin: &Origin) -> Result<(), Fault> {
+        if name.contains(JPF_CORE) {
+            return Ok(());
+        }
+        let path = including.with_file_name("").join(name);
+        let cause = if !path.is_file() {
+            "does not exist. A relative path starts at the including file's folder.".to_owned()
+        } else if self.open_files.contains(&identity(&path)) {
+            "is already being read, so the includes form a circle. Remove one of them.".to_owned()
+        } else if self.config.files.len() >= FILE_LIMIT {
+            format!("is past the limit of {FILE_LIMIT} files for one configuration.")
+        } else {
+            return self.read(&path);
+        };
+        Err(Fault::BadInput(format!("{origin}: the included file {} {cause}", path.display())))
+    }
+
+    fn warn_of_unknown_keys(&mut self) {
+        let config = &self.config;
+        // `Verify.getInt("size")` reads `size.class`, `size.min` and so on.
+        let describes_choice = |key: &str| {
+            let generator = key.rsplit_once('.').and_then(|(name, _)| config.text(&format!("{name}.class")));
+            generator.is_some_and(|class| class.contains(".choice."))
+        };
+        let is_understood = |key: &String| {
+            keys::is_known(key)
+                || self.variables.contains(key)
+                || config.projects.contains(key)
+                || describes_choice(key)
+        };
+        let unknown = config
+            .entries
+            .iter()
+            .filter(|(key, entry)| entry.origin != Origin::BuiltIn && !is_understood(key));
+        let warnings: Vec<_> = unknown
+            .map(|(key, entry)| {
+                let hint = keys::nearest(key).map(|near| format!(" The nearest known key is {near}."));
+                format!("{}: unknown key {key} has no effect.{}", entry.origin, hint.unwrap_or_default())
+            })
+            .collect();
+        self.config.warnings.extend(warnings);
+    }
+}
+
+/// One name for a file, however it was reached.
+fn identity(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,118 @@
+//! The settings of one check: JPF's keys and ours, from files and the command line.
+
+mod assign;
+mod file;
+mod keys;
+mod layers;
+mod paths;
+mod values;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use interleaf_scheduler::Fault;
+
+pub use paths::PathList;
+pub use values::{Patterns, expand_class_name, parse_duration, parse_size};
+
+/// Keys and their values. Getters fall back on a key's default, and their errors say where the
+/// value was written.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    entries: BTreeMap<String, Entry>,
+    /// Names in the order of their definition, for `<project>.classpath` and the like.
+    projects: Vec<String>,
+    files: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    /// Empty when the user cleared the key, which also hides its default.
+    value: String,
+    origin: Origin,
+}
+
+/// Where a value was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Origin {
+    File { path: PathBuf, line: usize },
+    CommandLine,
+    BuiltIn,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File { path, line } => write!(f, "{}:{line}", path.display()),
+            Self::CommandLine => f.write_str("command line"),
+            Self::BuiltIn => f.write_str("default"),
+        }
+    }
+}
+
+impl Config {
+    /// Sets `key` to exactly `value`, as an option on the command line does.
+    pub fn set(&mut self, key: &str, value: impl Into<String>) {
+        self.store(key, value.into(), Origin::CommandLine);
+    }
+
+    /// The value of `key`, else its default. `None` if it has neither, or was cleared.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        match self.entries.get(key) {
+            Some(entry) => Some(entry.value.as_str()).filter(|value| !value.is_empty()),
+            None => keys::default_of(key),
+        }
+    }
+
+    /// Whether the user gave `key` a value.
+    pub fn is_set(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|entry| !entry.value.is_empty())
+    }
+
+    /// Whether the user wrote `key=` or `key=null`.
+    pub fn is_cleared(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|entry| entry.value.is_empty())
+    }
+
+    /// Every key that was given a value, in alphabetical order. Defaults are left out.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        let given = self.entries.iter().filter(|(_, entry)| !entry.value.is_empty());
+        given.map(|(key, entry)| (key.as_str(), entry.value.as_str()))
+    }
+
+    /// The `.jpf` file of this check, if it has one.
+    pub fn application_file(&self) -> Option<&Path> {
+        self.text("jpf.app").map(Path::new)
+    }
+
+    /// The files that were read, in order.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What looked like a mistake but did not stop the loading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Prefixes `message` with the place where `key` was set, and the key.
+    pub fn locate(&self, key: &str, message: impl fmt::Display) -> String {
+        let origin = self.entries.get(key).map_or(&Origin::BuiltIn, |entry| &entry.origin);
+        format!("{origin}: {key}: {message}")
+    }
+
+    /// The error for a value of `key` that cannot be used.
+    pub fn invalid(&self, key: &str, cause_and_mend: impl fmt::Display) -> Fault {
+        Fault::BadInput(self.locate(key, cause_and_mend))
+    }
+
+    fn store(&mut self, key: &str, value: String, origin: Origin) {
+        if let Some(project) = keys::project_of(key) {
+            self.projects.retain(|known| known != project);
+            self.projects.push(project.to_owned());
+        }
+        self.entries.insert(key.to_owned(), Entry { value, origin });
+    }
+}
