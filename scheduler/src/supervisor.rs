@@ -1,0 +1,58 @@
+//! Lends a search's limits, clock and progress reports to an exploration that lives in another crate.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use crate::run::{Run, lock};
+use crate::visited::Resources;
+use crate::{Cut, Ending, Fault, Finding, Outcome, Search, Statistics, System};
+
+/// Its methods fail with [`Fault::Stopped`] when the exploration must end, and it keeps the real reason.
+pub struct Supervisor<'a, S> {
+    run: Run<'a, S>,
+    held: AtomicUsize,
+}
+
+impl<S> Supervisor<'_, S> {
+    /// Replaces the totals, and checks them against the budgets.
+    pub fn report(&self, statistics: &Statistics) -> Result<(), Fault> {
+        let mut totals = lock(&self.run.totals);
+        *totals = Statistics { memory: totals.memory, ..statistics.clone() };
+        drop(totals);
+        self.run.check_budgets(statistics).map_err(|_| Fault::Stopped)
+    }
+
+    /// Says how many bytes the exploration holds, and how many more it is about to take at once.
+    pub fn check(&self, held: usize, wanted: usize) -> Result<(), Fault> {
+        self.run.account(self.held.swap(held, Relaxed), held);
+        if let Err(cut) = self.run.check_room(wanted) {
+            self.run.cut(cut);
+        }
+        if self.run.search.stop.load(Relaxed) { Err(Fault::Stopped) } else { Ok(()) }
+    }
+}
+
+impl<S: System> Search<'_, S> {
+    /// Runs `explore` in place of a strategy. It must leave the system in its initial state.
+    pub fn supervise(
+        &self,
+        mut system: S,
+        explore: impl FnOnce(&Supervisor<S>, &mut S) -> (Vec<Finding>, Ending),
+    ) -> Outcome<S> {
+        let supervisor = Supervisor { run: Run::new(self), held: AtomicUsize::new(0) };
+        let run = &supervisor.run;
+        let findings = thread::scope(|scope| {
+            let _guard = run.end_on_panic();
+            if thread::Builder::new().spawn_scoped(scope, || run.watch()).is_err() {
+                run.cut(Cut::HostMemory);
+            }
+            let (findings, ending) = explore(&supervisor, &mut system);
+            run.end(ending);
+            findings
+        });
+        self.stop.store(false, Relaxed);
+        let ending = run.ending().expect("the run was ended above");
+        Outcome { system, findings, ending, statistics: run.statistics(), clean_preemptions: None }
+    }
+}

@@ -1,0 +1,155 @@
+//! Runs rounds of exploration, and looks for counterexamples as the graph grows.
+
+use interleaf_scheduler::{Ending, Fault, Finding, Outcome, Search, Statistics, System};
+
+use crate::explorer::{Explorer, Setting};
+use crate::graph::{Graph, StateId};
+use crate::lasso::Lasso;
+use crate::property::{APPLIES, Kind, Property};
+use crate::specification::Specification;
+
+/// An unfinished graph is analysed at this size, and then each time it has grown by the factor. That finds
+/// cycles in a graph without end, and keeps the total work linear.
+const FIRST_ANALYSIS: usize = 4096;
+const ANALYSIS_GROWTH: usize = 4;
+/// How many more states a stale round expands, to learn more before the restart.
+const GRACE: usize = 200;
+
+/// What is known about one property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Holds,
+    /// It holds, but a part of it never matters. The sentence says which.
+    Vacuous(String),
+    /// One of the findings has the property's key as its identity.
+    Violated,
+    Undecided,
+}
+
+impl<S: System> Specification<'_, S> {
+    /// Explores `system` from its initial state, with the listeners and limits of `search`.
+    ///
+    /// A violated property ends the search only when none is left to decide. A listener's violation ends it
+    /// at once. With `multiple_errors`, neither does.
+    pub fn check(&self, search: &Search<S>, system: S) -> (Outcome<S>, Vec<Verdict>) {
+        let mut verdicts = Vec::new();
+        let outcome = search.supervise(system, |supervisor, system| {
+            let setting = Setting { specification: self, search, supervisor };
+            let mut statistics = Statistics::default();
+            loop {
+                verdicts = vec![Verdict::Undecided; self.properties.len()];
+                let Statistics { steps, rounds, .. } = statistics;
+                let kept = Statistics { steps, rounds: rounds + 1, ..Statistics::default() };
+                let explorer = Explorer::new(&setting, system, kept);
+                let mut round =
+                    Round { setting: &setting, explorer, verdicts: &mut verdicts, findings: Vec::new() };
+                let ending = round.run();
+                let Round { mut explorer, mut findings, .. } = round;
+                explorer.tree.go_to_root(explorer.system);
+                findings.append(&mut explorer.findings);
+                statistics = explorer.statistics;
+                let must_stop = matches!(ending, Err(Fault::Stopped));
+                if must_stop || !system.is_stale() {
+                    return (findings, ending.unwrap_or_else(Ending::from));
+                }
+                if let Err(fault) = system.restart() {
+                    verdicts.fill(Verdict::Undecided);
+                    return (Vec::new(), fault.into());
+                }
+            }
+        });
+        (outcome, verdicts)
+    }
+}
+
+struct Round<'a, S: System> {
+    setting: &'a Setting<'a, S>,
+    explorer: Explorer<'a, S>,
+    verdicts: &'a mut [Verdict],
+    findings: Vec<Finding>,
+}
+
+impl<S: System> Round<'_, S> {
+    /// The result means nothing if the system is stale by then.
+    fn run(&mut self) -> Result<Ending, Fault> {
+        let properties = self.setting.specification.properties;
+        let (mut expanded, mut next_analysis, mut grace) = (0, FIRST_ANALYSIS, GRACE);
+        while let Some(state) = self.explorer.advance()? {
+            if self.explorer.system.needs_order() {
+                return Err(Fault::BadInput(
+                    "property.* cannot be checked on a program whose counters outlive backtracking".into(),
+                ));
+            }
+            if self.explorer.system.is_stale() {
+                grace -= 1;
+                if grace == 0 {
+                    break;
+                }
+                continue;
+            }
+            expanded += 1;
+            for (index, property) in properties.iter().enumerate() {
+                let is_false = self.explorer.graph.label(state, index) & (APPLIES | 1) == APPLIES;
+                if expanded == next_analysis || (property.kind == Kind::Invariant && is_false) {
+                    self.analyse(index)?;
+                }
+            }
+            if expanded == next_analysis {
+                next_analysis *= ANALYSIS_GROWTH;
+            }
+            let is_settled = !self.explorer.findings.is_empty() || self.findings.len() == properties.len();
+            if is_settled && !self.setting.search.options.multiple_errors {
+                return Ok(Ending::FirstViolation);
+            }
+        }
+        if !self.explorer.system.is_stale() {
+            self.conclude()?;
+        }
+        Ok(self.explorer.gap.take().map_or(Ending::Exhausted, Ending::Cut))
+    }
+
+    fn conclude(&mut self) -> Result<(), Fault> {
+        let saw_every_run = self.explorer.gap.is_none() && !self.explorer.dropped_a_run;
+        for (index, property) in self.setting.specification.properties.iter().enumerate() {
+            self.analyse(index)?;
+            if saw_every_run && self.verdicts[index] == Verdict::Undecided {
+                self.verdicts[index] =
+                    vacuity(&self.explorer.graph, property, index).map_or(Verdict::Holds, Verdict::Vacuous);
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a counterexample in the graph so far, and confirms it on the system.
+    fn analyse(&mut self, property: usize) -> Result<(), Fault> {
+        if self.verdicts[property] == Verdict::Violated {
+            return Ok(());
+        }
+        let Setting { specification, supervisor, .. } = self.setting;
+        let Explorer { graph, .. } = &self.explorer;
+        let held = self.explorer.memory();
+        let watch = |bytes| supervisor.check(held + bytes, 0);
+        let Some(Lasso { path, cycle }) = specification.refute(graph, property, &watch)? else {
+            return Ok(());
+        };
+        self.explorer.tree.go_to_root(self.explorer.system);
+        let Some(judgement) = specification.judge(self.explorer.system, property, &path, &cycle)? else {
+            let key = &specification.properties[property].source.key;
+            return Err(Fault::Unsupported(format!("defect: a counterexample to {key} does not replay")));
+        };
+        self.findings.push(Finding { violation: judgement.violation, path, cycle });
+        self.verdicts[property] = Verdict::Violated;
+        Ok(())
+    }
+}
+
+fn vacuity(graph: &Graph, property: &Property, index: usize) -> Option<String> {
+    let labels = || (0..graph.len() as StateId).map(|state| graph.label(state, index));
+    let ever_applies = labels().any(|label| label & APPLIES != 0);
+    let idle = property.triggers.iter().find(|trigger| {
+        let mut judged = labels().filter(|label| label & APPLIES != 0 || !ever_applies);
+        judged.all(|label| (label >> trigger.condition & 1 == 1) != trigger.value)
+    })?;
+    let condition = property.source.quote(&property.conditions[idle.condition].span);
+    Some(format!("{} holds vacuously: {condition} is never {}", property.source.key, idle.value))
+}

@@ -1,0 +1,223 @@
+//! Builds the state graph of one round, a state at a time, and shows it to the safety listeners.
+//!
+//! The order is depth first, which costs one extra step for each state, but only down to a horizon that
+//! recedes once all above it is done. So an endless path cannot hide a violation near the start.
+
+use std::collections::hash_map::Entry;
+
+use interleaf_scheduler::{
+    Choice, Cut, Event, Fault, Finding, Fingerprint, Search, Statistics, Step, Supervisor, System,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::components::Components;
+use crate::graph::{Edge, Graph, INITIAL, Knowledge, NOWHERE, StateId, narrow};
+use crate::specification::Specification;
+use crate::tree::Tree;
+
+const FIRST_HORIZON: usize = 64;
+const HORIZON_GROWTH: usize = 4;
+
+/// What stays the same from round to round.
+pub(crate) struct Setting<'a, S> {
+    pub specification: &'a Specification<'a, S>,
+    pub search: &'a Search<'a, S>,
+    pub supervisor: &'a Supervisor<'a, S>,
+}
+
+pub(crate) struct Explorer<'a, S: System> {
+    setting: &'a Setting<'a, S>,
+    pub system: &'a mut S,
+    pub graph: Graph,
+    pub tree: Tree<S>,
+    pub statistics: Statistics,
+    /// What the listeners have found, each distinct violation once.
+    pub findings: Vec<Finding>,
+    /// Set if the depth limit left something out.
+    pub gap: Option<Cut>,
+    /// Whether a run was dropped at a step that a listener objected to.
+    pub dropped_a_run: bool,
+    index: FxHashMap<Fingerprint, StateId>,
+    /// States to expand, the next one last.
+    pending: Vec<StateId>,
+    beyond_horizon: Vec<StateId>,
+    horizon: usize,
+    /// States whose last resorts are still to be decided.
+    provisional: Vec<StateId>,
+    components: Components,
+    choices: Vec<Choice>,
+    edges: Vec<Edge>,
+}
+
+impl<'a, S: System> Explorer<'a, S> {
+    /// `system` must be in its initial state.
+    pub fn new(setting: &'a Setting<'a, S>, system: &'a mut S, statistics: Statistics) -> Self {
+        let mut graph = Graph::new(setting.specification.properties.len());
+        Explorer {
+            setting,
+            index: FxHashMap::from_iter([(system.fingerprint(), graph.add_state())]),
+            graph,
+            tree: Tree::new(system),
+            system,
+            statistics: Statistics { new_states: 1, ..statistics },
+            findings: Vec::new(),
+            gap: None,
+            dropped_a_run: false,
+            pending: vec![INITIAL],
+            beyond_horizon: Vec::new(),
+            horizon: FIRST_HORIZON,
+            provisional: Vec::new(),
+            components: Components::default(),
+            choices: Vec::new(),
+            edges: Vec::new(),
+        }
+    }
+
+    /// Expands one state and returns it, or `None` when the graph is whole.
+    pub fn advance(&mut self) -> Result<Option<StateId>, Fault> {
+        if self.pending.is_empty() && !self.beyond_horizon.is_empty() {
+            self.horizon = self.horizon.saturating_mul(HORIZON_GROWTH);
+            self.pending.extend(self.beyond_horizon.drain(..).rev());
+        }
+        if self.pending.is_empty() {
+            self.decide_last_resorts();
+        }
+        let Some(state) = self.pending.pop() else { return Ok(None) };
+        self.expand(state)?;
+        self.statistics.instructions = self.system.instructions();
+        self.setting.supervisor.report(&self.statistics)?;
+        Ok(Some(state))
+    }
+
+    fn expand(&mut self, state: StateId) -> Result<(), Fault> {
+        self.statistics.steps += self.tree.go_to(self.system, state)? as u64;
+        let knowledge = self.list_choices(state);
+        self.count_state(state);
+        let ended = self.choices.is_empty();
+        self.setting.specification.label(self.system, &mut self.graph, state, ended)?;
+
+        self.edges.clear();
+        self.edges.extend(self.choices.iter().map(|&choice| Edge { choice, target: NOWHERE }));
+        let depth = self.tree.depth(state);
+        if ended {
+            self.announce(Event::Ended);
+        } else if let Some(limit) = self.setting.search.options.limits.depth.filter(|&limit| depth >= limit) {
+            self.gap = Some(Cut::Depth(limit));
+        } else {
+            let first_new = self.graph.len() as StateId;
+            self.system.begin_siblings();
+            for index in 0..self.edges.len() {
+                self.edges[index].target = self.try_choice(state, self.edges[index].choice)?;
+                self.tree.come_back(self.system);
+            }
+            self.system.end_siblings();
+            self.announce(Event::Expanded);
+            let new = first_new..self.graph.len() as StateId;
+            if depth < self.horizon {
+                self.pending.extend(new.rev())
+            } else {
+                self.beyond_horizon.extend(new)
+            }
+        }
+        self.graph.expand(state, &self.edges, knowledge)
+    }
+
+    /// A state is expanded a second time if its last resorts turn out to be due.
+    fn list_choices(&mut self, state: StateId) -> Knowledge {
+        self.choices.clear();
+        self.system.choices(&mut self.choices);
+        let ordinary = self.choices.len();
+        self.system.last_resorts(&mut self.choices);
+        if self.choices.len() > ordinary && self.graph.knowledge(state) == Knowledge::Unexpanded {
+            self.choices.truncate(ordinary);
+            self.provisional.push(state);
+            return Knowledge::Provisional;
+        }
+        self.choices.sort_unstable();
+        Knowledge::Complete
+    }
+
+    fn count_state(&mut self, state: StateId) {
+        let counts = &mut self.statistics;
+        counts.max_depth = counts.max_depth.max(self.tree.depth(state) as u64);
+        match self.choices[..] {
+            [] => counts.end_states += 1,
+            [_] => {}
+            [first, .., last] if first.thread == last.thread => counts.data_choices += 1,
+            _ => counts.thread_choices += 1,
+        }
+    }
+
+    fn try_choice(&mut self, from: StateId, choice: Choice) -> Result<StateId, Fault> {
+        let is_full = self.index.len() == self.index.capacity();
+        self.setting.supervisor.check(self.memory(), if is_full { 2 * self.index_memory() } else { 0 })?;
+        self.statistics.steps += 1;
+        self.statistics.backtracks += 1;
+        if self.system.step(choice)? == Step::Abandoned {
+            return Ok(NOWHERE);
+        }
+        if self.announce(Event::Stepped(choice)) {
+            self.dropped_a_run = true;
+            return Ok(NOWHERE);
+        }
+        match self.index.entry(self.system.fingerprint()) {
+            Entry::Occupied(known) => {
+                self.statistics.matched_states += 1;
+                Ok(*known.get())
+            }
+            Entry::Vacant(new) => {
+                narrow(self.graph.len())?;
+                self.statistics.new_states += 1;
+                self.tree.add(from, choice);
+                Ok(*new.insert(self.graph.add_state()))
+            }
+        }
+    }
+
+    /// Returns whether a listener objects.
+    fn announce(&mut self, event: Event) -> bool {
+        let mut violations = Vec::new();
+        for listener in self.setting.search.listeners {
+            listener.observe(event, self.system, &mut violations);
+        }
+        let objects = !violations.is_empty();
+        for violation in violations {
+            let is_known = |Finding { violation: known, .. }: &Finding| {
+                !self.setting.search.options.multiple_errors
+                    || (known.property == violation.property && known.identity == violation.identity)
+            };
+            if !self.findings.iter().any(is_known) {
+                let mut path = self.tree.path();
+                if let Event::Stepped(choice) = event {
+                    path.push(choice);
+                }
+                self.findings.push(Finding { violation, path, cycle: Vec::new() });
+            }
+        }
+        objects
+    }
+
+    /// Last resorts are due in the components that no ordinary step leaves and whose states all have one.
+    fn decide_last_resorts(&mut self) {
+        let graph = &self.graph;
+        let successors = |state| graph.edges(state).iter().map(|edge| edge.target);
+        self.components.split(&self.provisional, successors, |component| {
+            let inside: FxHashSet<_> = component.iter().copied().collect();
+            if component.iter().flat_map(|&state| successors(state)).all(|target| inside.contains(&target)) {
+                self.pending.extend(component);
+            }
+        });
+        let due: FxHashSet<_> = self.pending.iter().copied().collect();
+        for state in self.provisional.drain(..).filter(|state| !due.contains(state)) {
+            self.graph.complete(state);
+        }
+    }
+
+    fn index_memory(&self) -> usize {
+        self.index.capacity() * size_of::<(Fingerprint, StateId)>()
+    }
+
+    pub fn memory(&self) -> usize {
+        self.index_memory() + self.graph.memory() + self.tree.memory() + self.system.memory()
+    }
+}

@@ -1,0 +1,138 @@
+//! Replays one run, decides whether it violates a property, and says how.
+
+use interleaf_scheduler::{Choice, Fault, Step, System, Violation};
+
+use crate::fairness::{Fairness, Role, Shares};
+use crate::graph::{Edge, Graph, Knowledge, NOWHERE, StateId};
+use crate::property::Kind;
+use crate::specification::Specification;
+
+/// How a run violates a property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    pub violation: Violation,
+    /// Why the cycle is fair, a sentence for each thread. Empty without a cycle.
+    pub notes: Vec<String>,
+}
+
+impl<S: System> Specification<'_, S> {
+    /// Takes `path` from the current state, which must be the initial one, and then `cycle` once.
+    ///
+    /// `None` if a step is impossible, the cycle does not close or is unfair, or the property holds.
+    pub fn judge(
+        &self,
+        system: &mut S,
+        property: usize,
+        path: &[Choice],
+        cycle: &[Choice],
+    ) -> Result<Option<Judgement>, Fault> {
+        let mut graph = Graph::new(self.properties.len());
+        if !self.follow(system, &mut graph, path, None)? {
+            return Ok(None);
+        }
+        let (junction, junction_fingerprint) = (graph.len() as StateId, system.fingerprint());
+        if cycle.is_empty() {
+            self.record(system, &mut graph, None)?;
+        } else if !self.follow(system, &mut graph, cycle, Some(junction))?
+            || system.fingerprint() != junction_fingerprint
+        {
+            return Ok(None);
+        }
+        if self.refute(&graph, property, &|_| Ok(()))?.is_none() {
+            return Ok(None);
+        }
+
+        let mut shares = Shares::default();
+        for (state, choice) in (junction..).zip(cycle) {
+            shares.add_state(graph.enabled(state));
+            shares.add_step(choice.thread);
+        }
+        let threads = if cycle.is_empty() { Vec::new() } else { self.observer.threads(system) };
+        let roles: Vec<_> = threads.into_iter().map(|(thread, name)| (name, shares.role(thread))).collect();
+        let property = &self.properties[property];
+        let statement = &property.source.text;
+        let summary = match property.kind {
+            Kind::Termination => format!("a run never ends: {}", describe_cycle(&roles)),
+            _ if !cycle.is_empty() => format!("{statement} fails: {}", describe_cycle(&roles)),
+            Kind::Invariant => format!("{statement} is false"),
+            Kind::Ltl if graph.edges(junction).is_empty() => format!("{statement} fails on a run that ends"),
+            Kind::Ltl => format!("{statement} fails, whatever happens next"),
+        };
+        let violation = Violation {
+            property: property.kind.class_name().to_owned(),
+            details: format!("{}: {summary}", property.source.key),
+            identity: property.source.key.clone(),
+            witnesses: Vec::new(),
+        };
+        let notes = roles.iter().map(|(name, role)| format!("{name} {}.", excuse(*role, self.fairness)));
+        Ok(Some(Judgement { violation, notes: notes.collect() }))
+    }
+
+    /// Adds a state for each step. The last step leads `back_to` an earlier state, or else to the next.
+    fn follow(
+        &self,
+        system: &mut S,
+        graph: &mut Graph,
+        steps: &[Choice],
+        back_to: Option<StateId>,
+    ) -> Result<bool, Fault> {
+        for (taken, &choice) in (1..).zip(steps) {
+            let target = back_to.filter(|_| taken == steps.len()).unwrap_or(graph.len() as StateId + 1);
+            if !self.record(system, graph, Some(Edge { choice, target }))?
+                || system.step(choice)? != Step::Taken
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Adds the current state, with `taken` as its only way on. False if there is no such choice.
+    fn record(&self, system: &mut S, graph: &mut Graph, taken: Option<Edge>) -> Result<bool, Fault> {
+        let (mut choices, mut last_resorts) = (Vec::new(), Vec::new());
+        system.choices(&mut choices);
+        system.last_resorts(&mut last_resorts);
+        choices.extend(taken.map(|edge| edge.choice).filter(|choice| last_resorts.contains(choice)));
+        choices.sort_unstable();
+        let edge =
+            |&choice| taken.filter(|edge| edge.choice == choice).unwrap_or(Edge { choice, target: NOWHERE });
+        let state = graph.add_state();
+        graph.expand(state, &choices.iter().map(edge).collect::<Vec<_>>(), Knowledge::Complete)?;
+        self.label(system, graph, state, choices.is_empty())?;
+        Ok(taken.is_none_or(|edge| choices.contains(&edge.choice)))
+    }
+}
+
+fn describe_cycle(roles: &[(String, Role)]) -> String {
+    let clause = |wanted: &[Role], one: &str, many: &str| {
+        let names: Vec<_> =
+            roles.iter().filter(|(_, role)| wanted.contains(role)).map(|(name, _)| &name[..]).collect();
+        match names.split_last()? {
+            (only, []) => Some(format!("{only} {one}")),
+            (last, others) => Some(format!("{} and {last} {many}", others.join(", "))),
+        }
+    };
+    let clauses = [
+        clause(&[Role::AlwaysEnabled, Role::SometimesEnabled], "starves", "starve"),
+        clause(&[Role::Runs], "repeats a cycle for ever", "repeat a cycle for ever"),
+        clause(&[Role::NeverEnabled], "stays blocked", "stay blocked"),
+    ];
+    clauses.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+fn excuse(role: Role, fairness: Fairness) -> &'static str {
+    match (role, fairness) {
+        (Role::Runs, _) => "runs in the cycle, so it is treated fairly",
+        (Role::NeverEnabled, _) => "is blocked throughout the cycle, so no fairness makes it run",
+        (Role::AlwaysEnabled, _) => {
+            "could run at every point of the cycle and never does; property.fairness=weak rules that out"
+        }
+        (Role::SometimesEnabled, Fairness::Weak) => {
+            "is blocked in part of the cycle, so weak fairness does not make it run; \
+             property.fairness=strong does"
+        }
+        (Role::SometimesEnabled, _) => {
+            "could run in part of the cycle and never does; property.fairness=strong rules that out"
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Checks toy systems, against known answers and against a plain reference evaluator.
+
+mod examples;
+mod oracle;
+mod random;
+mod toy;
