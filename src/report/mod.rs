@@ -4,6 +4,7 @@
 
 mod console;
 mod counterexample;
+mod graph;
 mod html;
 mod json;
 mod proof;
@@ -23,6 +24,7 @@ use serde::{Serialize, Serializer};
 
 pub use console::{Appearance, Console};
 pub use counterexample::{Counterexample, Explanation, RacingAccess, Stall, ThreadSnapshot};
+pub use graph::{Graph, GraphState, Label, Transition};
 pub use proof::ProofContext;
 pub use section::{Block, Section};
 pub use text::{printable, printable_lines};
