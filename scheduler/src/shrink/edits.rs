@@ -7,44 +7,53 @@ use rustc_hash::FxHashMap;
 use super::{Cost, Shrinker, runs};
 use crate::{Choice, Finding, System};
 
+/// A path that edits can be tried on.
+pub(super) trait Editable {
+    fn path(&self) -> &[Choice];
+
+    fn may_go_on(&self) -> bool;
+
+    /// Tries `plan`. If that leads to a cheaper path, takes it.
+    fn improves(&mut self, plan: Vec<Choice>) -> bool;
+}
+
+/// Tries edits until none helps.
+pub(super) fn edit(subject: &mut impl Editable) {
+    loop {
+        let before = Cost::of(subject.path());
+        let mut width = before.switches + 1;
+        while width > 0 {
+            edit_windows(subject, width);
+            width = if width > 6 { width / 2 } else { width - 1 };
+        }
+        if Cost::of(subject.path()) == before {
+            return;
+        }
+    }
+}
+
+/// Tries the edits on stretches of `width` runs.
+fn edit_windows(subject: &mut impl Editable, width: usize) {
+    let mut first = 0;
+    while subject.may_go_on() {
+        let path = subject.path().to_vec();
+        let start: usize = runs(&path).take(first).map(<[_]>::len).sum();
+        let length: usize = runs(&path[start..]).take(width).map(<[_]>::len).sum();
+        if length == 0 {
+            return;
+        }
+        let (before, rest) = path.split_at(start);
+        let (window, after) = rest.split_at(length);
+        let replacements = [Vec::new(), pulled_forward(window), pushed_back(window)];
+        let mut edited = replacements.iter().filter(|edit| *edit != window);
+        if !edited.any(|edit| subject.improves([before, edit, after].concat())) {
+            first += (width / 2).max(1);
+        }
+    }
+}
+
 impl<S: System> Shrinker<'_, S> {
-    pub(super) fn edit(&mut self) {
-        let without_loops = self.path_without_loops();
-        self.improves(without_loops);
-        loop {
-            let before = Cost::of(&self.best.path);
-            let mut width = before.switches + 1;
-            while width > 0 {
-                self.edit_windows(width);
-                width = if width > 6 { width / 2 } else { width - 1 };
-            }
-            if Cost::of(&self.best.path) == before {
-                return;
-            }
-        }
-    }
-
-    /// Tries the edits on stretches of `width` runs.
-    fn edit_windows(&mut self, width: usize) {
-        let mut first = 0;
-        while self.has_budget() {
-            let path = self.best.path.clone();
-            let start: usize = runs(&path).take(first).map(<[_]>::len).sum();
-            let length: usize = runs(&path[start..]).take(width).map(<[_]>::len).sum();
-            if length == 0 {
-                return;
-            }
-            let (before, rest) = path.split_at(start);
-            let (window, after) = rest.split_at(length);
-            let replacements = [Vec::new(), pulled_forward(window), pushed_back(window)];
-            let mut edited = replacements.iter().filter(|edit| *edit != window);
-            if !edited.any(|edit| self.improves([before, edit, after].concat())) {
-                first += (width / 2).max(1);
-            }
-        }
-    }
-
-    fn path_without_loops(&mut self) -> Vec<Choice> {
+    pub(super) fn path_without_loops(&mut self) -> Vec<Choice> {
         self.system.rewind(&self.initial);
         let path = self.best.path.clone();
         let mut states = Vec::with_capacity(path.len());
@@ -57,6 +66,16 @@ impl<S: System> Shrinker<'_, S> {
         let last_visit: FxHashMap<_, _> = states.iter().zip(0..).collect();
         let leaving = |index: usize| states.get(index).map(|state| last_visit[state]);
         std::iter::successors(leaving(0), |&index| leaving(index + 1)).map(|index| path[index]).collect()
+    }
+}
+
+impl<S: System> Editable for Shrinker<'_, S> {
+    fn path(&self) -> &[Choice] {
+        &self.best.path
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.has_budget()
     }
 
     /// Follows `plan` as far as it can be followed, then lets threads run on. Keeps a better finding.
@@ -95,7 +114,8 @@ impl Plan {
         let nearest = |wanted: &Choice| choices.iter().find(|choice| *choice == wanted).or(of_thread(wanted));
         let running = last.as_ref().and_then(of_thread);
         let goes_on = running.zip(self.waiting.get(self.next)).is_some_and(|(a, b)| a.thread == b.thread);
-        let index = if goes_on { Some(self.next) } else { self.waiting.iter().position(|c| of_thread(c).is_some()) };
+        let index =
+            if goes_on { Some(self.next) } else { self.waiting.iter().position(|c| of_thread(c).is_some()) };
         let Some(index) = index else { return running.or(choices.first()).copied() };
         self.next = index;
         nearest(&self.waiting.remove(index)?).copied()

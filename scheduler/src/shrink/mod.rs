@@ -5,11 +5,15 @@
 //! the result is a real execution with the same violation, however early the budget ends.
 
 mod edits;
+mod judged;
 mod minimum;
 
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
+
+use edits::{Editable, edit};
+pub use judged::{Judge, shrink_judged};
 
 use crate::{Choice, Event, Fault, Finding, Fingerprint, Listeners, Step, System, Violation};
 
@@ -50,7 +54,9 @@ pub fn shrink<S: System>(
         deadline: Instant::now() + budget.time,
     };
     if shrinker.study_original() {
-        shrinker.edit();
+        let without_loops = shrinker.path_without_loops();
+        shrinker.improves(without_loops);
+        edit(&mut shrinker);
         shrinker.steps_left = budget.searching_steps;
         shrinker.search_for_minimum();
     }
@@ -130,7 +136,8 @@ impl<S: System> Shrinker<'_, S> {
         if !self.last_resorts.is_empty() {
             let (state, mut further) = (self.system.fingerprint(), Vec::new());
             self.system.last_resorts(&mut further);
-            choices.extend(further.into_iter().filter(|&choice| self.last_resorts.contains(&(state, choice))));
+            choices
+                .extend(further.into_iter().filter(|&choice| self.last_resorts.contains(&(state, choice))));
         }
         choices
     }
@@ -165,7 +172,9 @@ impl<S: System> Shrinker<'_, S> {
             self.observe(Event::Expanded, &mut violations);
         }
         let wanted = &self.best.violation;
-        violations.into_iter().find(|found| found.property == wanted.property && found.identity == wanted.identity)
+        violations
+            .into_iter()
+            .find(|found| found.property == wanted.property && found.identity == wanted.identity)
     }
 
     fn observe(&mut self, event: Event, violations: &mut Vec<Violation>) {

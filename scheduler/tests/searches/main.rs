@@ -2,6 +2,8 @@
 
 mod counters;
 mod graph;
+mod shrinking;
+mod surveys;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
