@@ -57,6 +57,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("report.proof", ""),
     ("report.graph", ""),
     ("report.outcomes", "false"),
+    ("report.test_result.file", ""),
     ("schedule.save", ""),
     ("schedule.replay", ""),
 ];

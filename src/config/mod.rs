@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use interleaf_scheduler::Fault;
 
 pub use paths::PathList;
+pub(crate) use paths::jars_in;
 pub use values::{Patterns, expand_class_name, parse_duration, parse_size};
 
 /// Keys and their values. Getters fall back on a key's default, and their errors say where the
@@ -25,6 +26,9 @@ pub struct Config {
     projects: Vec<String>,
     files: Vec<PathBuf>,
     warnings: Vec<String>,
+    /// The program's arguments, when they came as words of the command line.
+    arguments: Option<Vec<String>>,
+    keeps_to_own_folder: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +60,38 @@ impl Config {
     /// Sets `key` to exactly `value`, as an option on the command line does.
     pub fn set(&mut self, key: &str, value: impl Into<String>) {
         self.store(key, value.into(), Origin::CommandLine);
+    }
+
+    /// Takes the free words of a command line: the target, unless a key names it, and its arguments.
+    pub fn set_free_arguments(&mut self, words: &[String]) {
+        let arguments = match words {
+            [] => return,
+            [target, arguments @ ..] if !self.is_set("target") => {
+                self.set("target", target);
+                arguments
+            }
+            _ if self.is_set("target.args") => {
+                let words = words.join(" ");
+                let message =
+                    format!("this key wins over the arguments {words:?}. Write +target.args=a,b instead.");
+                return self.warn(self.locate("target.args", message));
+            }
+            _ => words,
+        };
+        self.arguments = (!arguments.is_empty()).then(|| arguments.to_vec());
+    }
+
+    /// The program's arguments. In `target.args`, blanks are kept, as in JPF.
+    pub fn arguments(&self) -> Vec<String> {
+        self.arguments.clone().unwrap_or_else(|| {
+            let mut arguments = values::split_list(self.text("target.args").unwrap_or_default());
+            arguments.retain(|argument| !argument.is_empty());
+            arguments
+        })
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
     }
 
     /// The value of `key`, else its default. `None` if it has neither, or was cleared.

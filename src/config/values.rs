@@ -64,13 +64,6 @@ impl Config {
     pub fn patterns(&self, key: &str) -> Patterns {
         Patterns(self.list(key))
     }
-
-    /// `target.args`, whose blanks are kept, as in JPF.
-    pub fn target_arguments(&self) -> Vec<String> {
-        let mut arguments = split_list(self.text("target.args").unwrap_or_default());
-        arguments.retain(|argument| !argument.is_empty());
-        arguments
-    }
 }
 
 /// Splits at `,` and `;`. A backquote makes the next character literal.

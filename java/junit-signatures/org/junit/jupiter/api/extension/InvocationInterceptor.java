@@ -1,0 +1,7 @@
+package org.junit.jupiter.api.extension;
+
+public interface InvocationInterceptor extends Extension {
+    interface Invocation<T> {
+        void skip();
+    }
+}

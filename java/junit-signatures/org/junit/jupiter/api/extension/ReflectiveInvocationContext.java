@@ -1,0 +1,5 @@
+package org.junit.jupiter.api.extension;
+
+public interface ReflectiveInvocationContext<T extends java.lang.reflect.Executable> {
+    T getExecutable();
+}

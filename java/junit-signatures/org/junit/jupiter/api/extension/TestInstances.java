@@ -1,0 +1,5 @@
+package org.junit.jupiter.api.extension;
+
+public interface TestInstances {
+    java.util.List<Object> getAllInstances();
+}

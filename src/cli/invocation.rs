@@ -1,0 +1,137 @@
+//! Sorts the words of a command line by JPF's rules, and leaves the options to clap.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+use interleaf_scheduler::Fault;
+
+use super::options;
+use crate::Config;
+use crate::locate::has_extension;
+
+#[derive(Debug)]
+pub(super) struct Invocation {
+    pub matches: ArgMatches,
+    /// The `+key=value` words, without their first `+`.
+    settings: Vec<String>,
+    pub config_files: Vec<PathBuf>,
+    /// The target, unless a key names it, and then the program's arguments.
+    pub free: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Invocation {
+    pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Self, clap::Error> {
+        let mut command = options::command();
+        let mut words = words.into_iter().peekable();
+        let mut for_clap = vec![command.get_name().to_owned()];
+        if words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
+            for_clap.extend(&mut words);
+        }
+        let known = |word: &str| {
+            let long = word.strip_prefix("--")?;
+            command.get_arguments().find(|option| option.get_long() == Some(long))
+        };
+
+        let (mut settings, mut config_files, mut free, mut warnings) = (vec![], vec![], vec![], vec![]);
+        while let Some(word) = words.next() {
+            let before_target = free.is_empty();
+            match word.as_str() {
+                "--" if before_target => free.extend(&mut words),
+                "-help" | "-version" | "-show" | "-log" => for_clap.push(format!("-{word}")),
+                "-buildinfo" => for_clap.push("--version".to_owned()),
+                "-delay-start" | "-delay-exit" => {}
+                "-cp" | "-classpath" if before_target => {
+                    for_clap.push("--classpath".to_owned());
+                    for_clap.extend(words.next());
+                }
+                _ if before_target && word.starts_with('+') => settings.push(word[1..].to_owned()),
+                _ if before_target && is_unknown_to_jpf(&word) => {
+                    warnings.push(format!("the option {word} is unknown, and has no effect"));
+                }
+                _ if before_target && word.starts_with('-') => {
+                    let takes_value = known(&word).is_some_and(|option| option.get_value_names().is_some());
+                    for_clap.push(word);
+                    for_clap.extend(words.next_if(|_| takes_value));
+                }
+                _ if has_extension(Path::new(&word), "jpf") && (before_target || config_files.is_empty()) => {
+                    config_files.push(word.into());
+                }
+                _ => {
+                    if known(word.split('=').next().unwrap_or_default()).is_some() || is_setting(&word) {
+                        warnings.push(format!(
+                            "{word} follows {}, so it is an argument of the program. Put it first if it is meant for interleaf.",
+                            free[0]
+                        ));
+                    }
+                    free.push(word);
+                }
+            }
+        }
+        let matches = command.try_get_matches_from_mut(for_clap)?;
+        Ok(Self { matches, settings, config_files, free, warnings })
+    }
+
+    /// The configuration that this command line gives to `file`, before any free argument.
+    pub fn configure(&self, file: Option<&Path>) -> Result<Config, Fault> {
+        let mut config = Config::load(file, &self.settings)?;
+        for (option, value) in options::given(&self.matches) {
+            config.set(option.key, value);
+        }
+        self.warnings.iter().for_each(|warning| config.warn(warning.clone()));
+        Ok(config)
+    }
+
+    /// Whether the words name several checks: a folder, or more than one `.jpf` file.
+    pub fn is_batch(&self) -> bool {
+        let is_folder = |word: &String| Path::new(word).is_dir();
+        let names_target =
+            self.settings.iter().any(|text| text.starts_with("target=") || text.starts_with("app="));
+        match self.config_files.len() {
+            0 => !names_target && self.free.first().is_some_and(is_folder),
+            1 => false,
+            _ => true,
+        }
+    }
+}
+
+/// JPF ignores a word such as `-ea`. Short options of ours, and every `--long` one, go to clap.
+fn is_unknown_to_jpf(word: &str) -> bool {
+    word.strip_prefix('-')
+        .is_some_and(|rest| !rest.starts_with('-') && !rest.chars().all(|c| "vhV".contains(c)))
+}
+
+fn is_setting(word: &str) -> bool {
+    word.starts_with('+') && word.contains('=')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Invocation {
+        Invocation::parse(line.split(' ').map(str::to_owned)).unwrap()
+    }
+
+    #[test]
+    fn the_first_free_word_ends_the_options() {
+        let invocation = parse("+a=1 --jobs 2 --no-reduction Main +b=2 -n --jobs 3");
+        assert_eq!(invocation.settings, ["a=1"]);
+        assert_eq!(invocation.free, ["Main", "+b=2", "-n", "--jobs", "3"]);
+        let given: Vec<_> =
+            options::given(&invocation.matches).map(|(o, value)| (o.key, &value[..])).collect();
+        assert_eq!(given, [("search.jobs", "2"), ("search.reduction", "false")]);
+        assert_eq!(invocation.warnings.len(), 2);
+    }
+
+    #[test]
+    fn a_configuration_may_stand_anywhere() {
+        let invocation = parse("-show app.jpf +a=1 ++b=2 --json out.jpf -ea x");
+        assert_eq!(invocation.config_files, [Path::new("app.jpf")]);
+        assert_eq!(invocation.settings, ["a=1", "+b=2"]);
+        assert_eq!(invocation.free, ["x"]);
+        assert!(invocation.matches.get_flag("show"));
+        assert_eq!(parse("Main x app.jpf").config_files, [Path::new("app.jpf")]);
+        assert_eq!(parse("-- Main app.jpf -show").free, ["Main", "app.jpf", "-show"]);
+    }
+}

@@ -1,0 +1,105 @@
+//! The `interleaf` command.
+
+mod batch;
+mod init;
+mod invocation;
+mod junit_xml;
+mod options;
+mod single;
+mod test_result;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use clap::ArgMatches;
+use interleaf_scheduler::Fault;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::api;
+use crate::report::{Verdict, printable_lines};
+use invocation::Invocation;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let status = run().unwrap_or_else(|fault| {
+        log_line("SEVERE", &fault.to_string());
+        Verdict::from(fault).exit_status()
+    });
+    ExitCode::from(status)
+}
+
+fn run() -> Result<u8, Fault> {
+    let words = env::args_os()
+        .skip(1)
+        .map(|word| {
+            word.into_string()
+                .map_err(|word| Fault::BadInput(format!("the argument {word:?} is not Unicode")))
+        })
+        .collect::<Result<Vec<_>, _>>()?;
+    if words.is_empty() {
+        // Status 0 means verified, so a script whose variable came out empty must not get it.
+        print(&options::command().render_help().to_string());
+        return Err(Fault::BadInput("nothing to check".to_owned()));
+    }
+    let invocation = Invocation::parse(words).unwrap_or_else(|error| error.exit());
+    start_tracing(invocation.matches.get_count("verbose"))?;
+    match invocation.matches.subcommand() {
+        Some((name, matches)) => run_subcommand(name, matches).map(|()| 0),
+        None if invocation.is_batch() => batch::run(&invocation),
+        None => single::run(&invocation),
+    }
+}
+
+fn run_subcommand(name: &str, matches: &ArgMatches) -> Result<(), Fault> {
+    const REQUIRED: &str = "clap requires the argument, or has a default for it";
+    match name {
+        "init" => init::run(matches.get_one::<String>("class").expect(REQUIRED))?,
+        "api-jar" => {
+            let file = matches.get_one::<PathBuf>("file").expect(REQUIRED);
+            write_file(file, api::jar())?;
+            print(&format!("wrote {}\n", file.display()));
+        }
+        "completions" => {
+            let shell: clap_complete::Shell = *matches.get_one("shell").expect(REQUIRED);
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut options::command(), "interleaf", &mut script);
+            print(&String::from_utf8_lossy(&script));
+        }
+        other => unreachable!("clap knows no subcommand {other}"),
+    }
+    Ok(())
+}
+
+fn start_tracing(verbosity: u8) -> Result<(), Fault> {
+    let filter = match (verbosity, env::var("RUST_LOG")) {
+        (0, Err(_)) => return Ok(()),
+        (0, Ok(text)) => {
+            text.parse().map_err(|error| Fault::BadInput(format!("RUST_LOG={text}: {error}")))?
+        }
+        (1, _) => Targets::new().with_default(Level::DEBUG),
+        _ => Targets::new().with_default(Level::TRACE),
+    };
+    let lines = tracing_subscriber::fmt::layer().with_timer(tracing_subscriber::fmt::time::uptime());
+    tracing_subscriber::registry().with(lines.with_writer(io::stderr)).with(filter).init();
+    Ok(())
+}
+
+/// Writes to standard output. A reader that has gone away changes neither the run nor its status.
+fn print(text: &str) {
+    let mut output = anstream::stdout().lock();
+    let _ = output.write_all(text.as_bytes()).and_then(|()| output.flush());
+}
+
+/// Writes to standard error, in the form of JPF's log lines.
+fn log_line(level: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "[{level}] {}", printable_lines(message));
+}
+
+fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Fault> {
+    fs::write(path, contents)
+        .map_err(|error| Fault::BadInput(format!("cannot write {}: {error}", path.display())))
+}

@@ -1,0 +1,132 @@
+//! The options and subcommands, as `--help` and the shell completions show them.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
+use clap_complete::Shell;
+
+/// An option that sets a key, so that files, JUnit tests and the library can ask for the same.
+pub(super) struct KeyOption {
+    pub long: &'static str,
+    pub key: &'static str,
+    pub value: Value,
+    help: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Value {
+    /// The option takes no value, and gives the key this one.
+    Fixed(&'static str),
+    /// The option takes a value, which the help calls by this name.
+    Named(&'static str),
+    /// The option names a file to write.
+    Output,
+}
+
+const fn option(long: &'static str, value: Value, key: &'static str, help: &'static str) -> KeyOption {
+    KeyOption { long, key, value, help }
+}
+
+use Value::{Fixed, Named, Output};
+
+#[rustfmt::skip]
+pub(super) const KEY_OPTIONS: &[KeyOption] = &[
+    option("jdk", Named("DIR"), "jdk", "The JDK whose class library runs [default: JAVA_HOME, else java on the path]"),
+    option("classpath", Named("PATH"), "classpath", "Folders and jars that hold the program's classes; also -cp"),
+    option("jobs", Named("N"), "search.jobs", "Search with N threads [default: all cores]"),
+    option("time-limit", Named("TIME"), "search.time_limit", "Give up after this long, such as 10s or 5m"),
+    option("memory-limit", Named("SIZE"), "search.memory_limit", "Give up at this much memory, such as 512m or 4g"),
+    option("shard", Named("I/N"), "search.shard", "Be hunt I of N independent bug hunts"),
+    option("no-reduction", Fixed("false"), "search.reduction", "Switch threads at every shared access"),
+    option("outcomes", Fixed("true"), "report.outcomes", "List every distinct output that the program can print"),
+    option("save-schedule", Output, "schedule.save", "Save the failing schedule"),
+    option("replay", Named("FILE"), "schedule.replay", "Run a saved schedule instead of searching"),
+    option("html", Output, "report.html", "Write the report as a page that steps through the trace"),
+    option("json", Output, "report.json", "Write the report as JSON"),
+    option("graph", Output, "report.graph", "Write the state graph, as .dot or .json"),
+    option("proof", Output, "report.proof", "Write a proof record for a release gate"),
+];
+
+const USAGE: &str = "\
+interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
+       interleaf [options] [+key=value ...] (folder | a.jpf b.jpf ...)
+       interleaf <command>";
+
+const EXAMPLES: &str = "\
+Examples:
+  interleaf Main.java                     Compile a source file and check it
+  interleaf app.jpf +target.args=safe     Check a JPF configuration, with one key changed
+  interleaf com.example.Main 2 3          Check a class of this Maven or Gradle project
+  interleaf +listener=.listener.PreciseRaceDetector app.jar
+                                          Look for data races too
+  interleaf --junit-xml out.xml handins   Check every .jpf file under a folder
+
+Exit status:
+  0 verified   1 violation   2 bad input   3 search incomplete   4 cannot check this program";
+
+pub(super) fn command() -> Command {
+    let flag = |long: &'static str| Arg::new(long).long(long).action(ArgAction::SetTrue);
+    Command::new("interleaf")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Tries every thread interleaving of a Java program, and shows one that goes wrong")
+        .override_usage(USAGE)
+        .after_help(EXAMPLES)
+        .args_override_self(true)
+        .args_conflicts_with_subcommands(true)
+        .disable_help_subcommand(true)
+        // Only for the completions: `Invocation` takes these words out before clap sees them.
+        .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath).hide(true))
+        .args(KEY_OPTIONS.iter().map(KeyOption::argument))
+        .arg(
+            Arg::new("junit-xml")
+                .long("junit-xml")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .help("Write the verdicts as JUnit XML, for CI"),
+        )
+        .arg(flag("show").help("Print the configuration before checking"))
+        .arg(flag("log").help("Name the configuration files that were read"))
+        .arg(
+            flag("verbose")
+                .short('v')
+                .action(ArgAction::Count)
+                .help("Log what interleaf does; -vv logs more"),
+        )
+        .subcommands(subcommands())
+}
+
+fn subcommands() -> [Command; 3] {
+    [
+        Command::new("init")
+            .about("Write a commented .jpf file")
+            .arg(Arg::new("class").value_name("MainClass").default_value("Main").help("The class to check")),
+        Command::new("api-jar").about("Write the jar with Verify, TestJPF and the JUnit 5 extension").arg(
+            Arg::new("file")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .default_value("interleaf-api.jar"),
+        ),
+        Command::new("completions")
+            .about("Print a completion script for a shell")
+            .arg(Arg::new("shell").value_name("SHELL").value_parser(value_parser!(Shell)).required(true)),
+    ]
+}
+
+impl KeyOption {
+    fn argument(&self) -> Arg {
+        let argument = Arg::new(self.long).long(self.long).help(self.help);
+        match self.value {
+            Fixed(value) => argument.num_args(0).default_missing_value(value),
+            Named(name @ ("DIR" | "FILE" | "PATH")) => {
+                argument.value_name(name).value_hint(ValueHint::AnyPath)
+            }
+            Named(name) => argument.value_name(name),
+            Output => argument.value_name("FILE").value_hint(ValueHint::FilePath),
+        }
+    }
+}
+
+/// The options that were given, with their values.
+pub(super) fn given(matches: &ArgMatches) -> impl Iterator<Item = (&'static KeyOption, &String)> {
+    KEY_OPTIONS.iter().filter_map(|option| Some((option, matches.get_one(option.long)?)))
+}
