@@ -56,6 +56,9 @@ impl Check {
         report.subject.class.clone_from(&located.class);
         report.warnings.extend_from_slice(&located.warnings);
         report.warnings.extend(located.stale_classes([located.class.as_str()]));
+        if self.config.is_set("report.proof") {
+            report.subject.digest = Some(report.subject.digest_with(&located.class_path)?);
+        }
         observer.started(report);
         Err(Fault::Unsupported("this build has no JVM".to_owned()))
     }

@@ -8,10 +8,10 @@ mod options;
 mod single;
 mod test_result;
 
+use std::env;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs};
 
 use clap::ArgMatches;
 use interleaf_scheduler::Fault;
@@ -20,7 +20,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::api;
-use crate::report::{Verdict, printable_lines};
+use crate::report::{Verdict, printable_lines, write_file};
 use invocation::Invocation;
 
 /// Runs the command that the process's arguments name.
@@ -97,9 +97,4 @@ fn print(text: &str) {
 /// Writes to standard error, in the form of JPF's log lines.
 fn log_line(level: &str, message: &str) {
     let _ = writeln!(io::stderr(), "[{level}] {}", printable_lines(message));
-}
-
-fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Fault> {
-    fs::write(path, contents)
-        .map_err(|error| Fault::BadInput(format!("cannot write {}: {error}", path.display())))
 }

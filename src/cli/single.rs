@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use interleaf_scheduler::Fault;
 
 use super::invocation::Invocation;
-use super::{junit_xml, log_line, print, test_result, write_file};
-use crate::report::{Appearance, Console, Report, printable};
+use super::{junit_xml, log_line, options, print, test_result, write_file};
+use crate::report::{Appearance, Publisher, Report, printable};
 use crate::{Check, Config, Observer};
 
 pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
@@ -22,7 +22,8 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
 }
 
 fn check(invocation: &Invocation) -> Result<Report, Fault> {
-    let mut config = invocation.configure(invocation.config_files.first().map(PathBuf::as_path))?;
+    let file = invocation.config_files.first().map(PathBuf::as_path);
+    let mut config = invocation.configure(file).inspect_err(|fault| publish_failure(invocation, fault))?;
     config.set_free_arguments(&invocation.free);
     if invocation.matches.get_flag("log") {
         config.files().iter().for_each(|file| log_line("INFO", &format!("read {}", file.display())));
@@ -30,13 +31,24 @@ fn check(invocation: &Invocation) -> Result<Report, Fault> {
     if invocation.matches.get_flag("show") {
         print(&listing(&config));
     }
-    let console = Console { appearance: Appearance::PLAIN, ..Console::default() };
-    let report = Check::new(config.clone()).run_observed(&Terminal(&console));
-    print(&console.closing(&report));
+    let publisher = Publisher::new(&mut config, Appearance::of_stdout())?;
+    let report = Check::new(config.clone()).run_observed(&Terminal(&publisher));
+    print(&publisher.closing(&report));
+    publisher.write_files(&report)?;
     if let Some(file) = config.text("report.test_result.file") {
         write_file(Path::new(file), test_result::render(&report))?;
     }
     Ok(report)
+}
+
+/// A configuration that does not load must not leave an earlier run's verdict in the options' files.
+fn publish_failure(invocation: &Invocation, fault: &Fault) {
+    let mut config = Config::default();
+    options::given(&invocation.matches).for_each(|(option, value)| config.set(option.key, value));
+    let publisher = Publisher::new(&mut config, Appearance::PLAIN);
+    if let Err(further) = publisher.and_then(|publisher| publisher.write_files(&fault.clone().into())) {
+        log_line("SEVERE", &further.to_string());
+    }
 }
 
 fn listing(config: &Config) -> String {
@@ -46,7 +58,7 @@ fn listing(config: &Config) -> String {
     })
 }
 
-struct Terminal<'a>(&'a Console);
+struct Terminal<'a>(&'a Publisher);
 
 impl Observer for Terminal<'_> {
     fn note(&self, message: &str) {

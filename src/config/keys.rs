@@ -48,7 +48,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("cg.max_processors", ""),
     // The report
     ("report.console.start", "jpf,sut"),
-    ("report.console.property_violation", "error,trace"),
+    ("report.console.property_violation", "error,trace,output"),
     ("report.console.constraint", "constraint"),
     ("report.console.finished", "result,statistics"),
     ("report.console.file", ""),
@@ -108,8 +108,19 @@ pub(super) const IGNORED: &[&str] = &[
 ];
 
 /// Keys whose values are files or lists of them, in which a backslash separates folders.
-const PATH_KEYS: &[&str] =
-    &["*classpath", "*sourcepath", "@include*", "*.file", "jdk", "site", "schedule.*", "report.json"];
+const PATH_KEYS: &[&str] = &[
+    "*classpath",
+    "*sourcepath",
+    "@include*",
+    "*.file",
+    "jdk",
+    "site",
+    "schedule.*",
+    "report.json",
+    "report.html",
+    "report.proof",
+    "report.graph",
+];
 
 const PROJECT_SUFFIXES: &[&str] =
     &[".classpath", ".sourcepath", ".native_classpath", ".test_classpath", ".peer_packages"];

@@ -4,10 +4,12 @@
 
 mod console;
 mod counterexample;
+mod digest;
 mod graph;
 mod html;
 mod json;
 mod proof;
+mod publisher;
 #[cfg(test)]
 mod samples;
 mod section;
@@ -25,7 +27,8 @@ use serde::{Serialize, Serializer};
 pub use console::{Appearance, Console};
 pub use counterexample::{Counterexample, Explanation, RacingAccess, Stall, ThreadSnapshot};
 pub use graph::{Graph, GraphState, Label, Transition};
-pub use proof::ProofContext;
+pub use publisher::Publisher;
+pub(crate) use publisher::write_file;
 pub use section::{Block, Section};
 pub use text::{printable, printable_lines};
 pub use topics::{Phase, Topic, Topics};
@@ -52,6 +55,9 @@ pub struct Report {
     pub statistics: Statistics,
     /// The text of each source file that a trace passes through, by [`Frame::file`].
     pub sources: BTreeMap<String, String>,
+    /// Present if `report.graph` asked for it. It has a file of its own.
+    #[serde(skip)]
+    pub graph: Option<Graph>,
 }
 
 impl Report {
@@ -70,6 +76,7 @@ impl Report {
             sections: Vec::new(),
             statistics: Statistics::default(),
             sources: BTreeMap::new(),
+            graph: None,
         }
     }
 
@@ -102,6 +109,8 @@ pub struct Subject {
     pub jdk: String,
     /// The effective settings.
     pub configuration: BTreeMap<String, String>,
+    /// See [`Subject::digest_with`]. Present if `report.proof` asked for it.
+    pub digest: Option<String>,
 }
 
 impl Subject {

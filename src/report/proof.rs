@@ -3,28 +3,22 @@
 use std::time::Duration;
 
 use chrono::SecondsFormat;
+use interleaf_scheduler::Fault;
 use serde_json::json;
 
 use super::{Appearance, Console, PropertyResult, Report, Verdict, json};
 
-/// What a proof record states beyond the report.
-#[derive(Clone, Debug, Default)]
-pub struct ProofContext {
-    /// `sha256:...` over the checked classes and the effective configuration.
-    pub digest: String,
-    pub time_limit: Option<Duration>,
-}
-
 impl Report {
     /// One record, about the conjunction of all checked properties.
-    pub fn to_proof(&self, context: &ProofContext) -> String {
+    pub fn to_proof(&self, time_limit: Option<Duration>) -> Result<String, Fault> {
+        let digest = self.subject.digest.clone().map_or_else(|| self.subject.digest_with(&[]), Ok)?;
         let call = self.subject.call();
         let mut record = json!({
             "property": {"id": self.property_id(), "notation": "interleaf", "statement": self.statement()},
-            "model": {"digest": context.digest, "description": format!("the class files run by {call}")},
+            "model": {"digest": digest, "description": format!("the class files run by {call}")},
             "solver": {"name": "interleaf", "version": env!("CARGO_PKG_VERSION")},
             "assumptions": self.assumptions,
-            "outcome": self.proof_outcome(context),
+            "outcome": self.proof_outcome(time_limit),
             "scope": self.scope(&call),
             "produced_at": self.finished().to_rfc3339_opts(SecondsFormat::Secs, true),
         });
@@ -32,18 +26,18 @@ impl Report {
             let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
             record["environment"] = format!("class library of JDK {}, {os} {arch}", self.subject.jdk).into();
         }
-        if let Some(limit) = context.time_limit.filter(|limit| !limit.is_zero()) {
+        if let Some(limit) = time_limit.filter(|limit| !limit.is_zero()) {
             record["timeout_seconds"] = limit.as_secs_f64().into();
         }
         if self.verdict == Verdict::Violated {
             let console = Console { appearance: Appearance::PLAIN, ..Console::default() };
             record["counterexample"] = console.errors(self).trim().into();
         }
-        json::pretty(&record)
+        Ok(json::pretty(&record))
     }
 
-    fn proof_outcome(&self, context: &ProofContext) -> &'static str {
-        let timed_out = context.time_limit.is_some_and(|limit| self.statistics.elapsed >= limit);
+    fn proof_outcome(&self, time_limit: Option<Duration>) -> &'static str {
+        let timed_out = time_limit.is_some_and(|limit| self.statistics.elapsed >= limit);
         match self.verdict {
             Verdict::Verified => "PROVED",
             Verdict::Violated => "DISPROVED",
@@ -96,8 +90,7 @@ mod tests {
     use crate::report::{PropertyStatus, samples};
 
     fn record(report: &Report, seconds: u64) -> Value {
-        let context = ProofContext { digest: String::new(), time_limit: Some(Duration::from_secs(seconds)) };
-        serde_json::from_str(&report.to_proof(&context)).unwrap()
+        serde_json::from_str(&report.to_proof(Some(Duration::from_secs(seconds))).unwrap()).unwrap()
     }
 
     #[test]
