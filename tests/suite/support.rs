@@ -1,0 +1,150 @@
+//! Runs the binary and the JDK's tools as a user would.
+
+#![allow(dead_code, reason = "until the JVM lands")]
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::{env, fmt, fs};
+
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_interleaf");
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The binary, ready to run in the repository's root with a cache of the tests' own.
+pub fn command() -> Command {
+    let mut command = Command::new(BINARY);
+    command.current_dir(repository("")).env_remove("RUST_LOG").stdin(Stdio::null());
+    command.env("INTERLEAF_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command
+}
+
+/// Runs the binary in the repository's root.
+pub fn interleaf(arguments: &[&str]) -> Run {
+    Run::of(command().args(arguments))
+}
+
+/// A tool, such as `javac`, of the JDK that the binary will use.
+pub fn jdk_tool(name: &str) -> Command {
+    Command::new(env::var_os("JAVA_HOME").map_or(name.into(), |home| Path::new(&home).join("bin").join(name)))
+}
+
+/// The release of that JDK, such as 17.
+pub fn jdk_release() -> u32 {
+    static RELEASE: LazyLock<u32> = LazyLock::new(|| {
+        let banner = Run::of(jdk_tool("javac").arg("-version")).stdout;
+        banner.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok()).unwrap()
+    });
+    *RELEASE
+}
+
+/// A finished process. Its assertions show all its output when they fail.
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn has_status(&self, status: i32) -> &Self {
+        assert!(self.status == status, "expected status {status}, but got {self}");
+        self
+    }
+
+    /// Asserts that either stream holds `text`, however its lines were wrapped.
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.holds(text), "expected {text:?}, but got {self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Self {
+        assert!(!self.holds(text), "did not expect {text:?}, but got {self}");
+        self
+    }
+
+    fn holds(&self, text: &str) -> bool {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        [&self.stdout, &self.stderr].iter().any(|stream| squeezed(stream).contains(&squeezed(text)))
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "status {}\n{}{}", self.status, self.stderr, self.stdout)
+    }
+}
+
+/// A folder that is removed after the test.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    /// A folder that holds these files, given by name and text.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(tempfile::Builder::new().prefix("interleaf test ").tempdir().unwrap());
+        for (name, text) in files {
+            scratch.write(name, text);
+        }
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The binary, ready to run in this folder, with a cache that goes away with it.
+    pub fn command(&self) -> Command {
+        let mut command = command();
+        command.current_dir(self.path("")).env("INTERLEAF_CACHE", self.path(".cache"));
+        command
+    }
+
+    pub fn interleaf(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command().args(arguments))
+    }
+
+    /// Compiles `sources` against the API jar, into the folder `classes`.
+    pub fn javac(&self, classes: &str, sources: &[impl AsRef<OsStr>]) {
+        self.interleaf(&["api-jar"]).has_status(0);
+        let flags = [
+            "-J-XX:TieredStopAtLevel=1",
+            "-g",
+            "-encoding",
+            "UTF-8",
+            "-cp",
+            "interleaf-api.jar",
+            "-d",
+            classes,
+        ];
+        Run::of(jdk_tool("javac").current_dir(self.path("")).args(flags).args(sources)).has_status(0);
+    }
+}
