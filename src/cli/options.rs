@@ -116,7 +116,7 @@ impl KeyOption {
     fn argument(&self) -> Arg {
         let argument = Arg::new(self.long).long(self.long).help(self.help);
         match self.value {
-            Fixed(value) => argument.num_args(0).default_missing_value(value),
+            Fixed(value) => argument.action(ArgAction::Set).num_args(0).default_missing_value(value),
             Named(name @ ("DIR" | "FILE" | "PATH")) => {
                 argument.value_name(name).value_hint(ValueHint::AnyPath)
             }
