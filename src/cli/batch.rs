@@ -72,7 +72,10 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
 
 fn config_files(invocation: &Invocation) -> Result<Vec<PathBuf>, Fault> {
     let mut files = invocation.config_files.clone();
-    for folder in &invocation.free {
+    if let Some(word) = invocation.free.first() {
+        return Err(Fault::BadInput(format!("{word} is neither a folder nor a .jpf file")));
+    }
+    for folder in &invocation.folders {
         let before = files.len();
         let is_hidden =
             |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes()[0] == b'.';

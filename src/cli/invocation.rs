@@ -15,6 +15,7 @@ pub(super) struct Invocation {
     /// The `+key=value` words, without their first `+`.
     settings: Vec<String>,
     pub config_files: Vec<PathBuf>,
+    pub folders: Vec<String>,
     /// The target, unless a key names it, and then the program's arguments.
     pub free: Vec<String>,
     warnings: Vec<String>,
@@ -34,8 +35,12 @@ impl Invocation {
         };
 
         let (mut settings, mut config_files, mut free, mut warnings) = (vec![], vec![], vec![], vec![]);
+        let mut folders = Vec::new();
         while let Some(word) = words.next() {
             let before_target = free.is_empty();
+            let sets_target = |text: &String| text.starts_with("target=") || text.starts_with("app=");
+            let is_single =
+                (config_files.len() == 1 && folders.is_empty()) || settings.iter().any(sets_target);
             match word.as_str() {
                 "--" if before_target => free.extend(&mut words),
                 "-help" | "-version" | "-show" | "-log" => for_clap.push(format!("-{word}")),
@@ -57,8 +62,10 @@ impl Invocation {
                 _ if has_extension(Path::new(&word), "jpf") && (before_target || config_files.is_empty()) => {
                     config_files.push(word.into());
                 }
+                _ if before_target && !is_single && is_folder(&word) => folders.push(word),
                 _ => {
-                    if known(word.split('=').next().unwrap_or_default()).is_some() || is_setting(&word) {
+                    let is_option = known(word.split('=').next().unwrap_or_default()).is_some();
+                    if !before_target && (is_option || is_setting(&word)) {
                         warnings.push(format!(
                             "{word} follows {}, so it is an argument of the program. Put it first if it is meant for interleaf.",
                             free[0]
@@ -69,7 +76,7 @@ impl Invocation {
             }
         }
         let matches = command.try_get_matches_from_mut(for_clap)?;
-        Ok(Self { matches, settings, config_files, free, warnings })
+        Ok(Self { matches, settings, config_files, folders, free, warnings })
     }
 
     /// The configuration that this command line gives to `file`, before any free argument.
@@ -84,15 +91,14 @@ impl Invocation {
 
     /// Whether the words name several checks: a folder, or more than one `.jpf` file.
     pub fn is_batch(&self) -> bool {
-        let is_folder = |word: &String| Path::new(word).is_dir();
-        let names_target =
-            self.settings.iter().any(|text| text.starts_with("target=") || text.starts_with("app="));
-        match self.config_files.len() {
-            0 => !names_target && self.free.first().is_some_and(is_folder),
-            1 => false,
-            _ => true,
-        }
+        !self.folders.is_empty() || self.config_files.len() > 1
     }
+}
+
+/// Whether the word is a folder, and not just as well a class.
+fn is_folder(word: &str) -> bool {
+    let is_class = ["java", "class"].iter().any(|ending| Path::new(&format!("{word}.{ending}")).is_file());
+    Path::new(word).is_dir() && !is_class
 }
 
 /// JPF ignores a word such as `-ea`. Short options of ours, and every `--long` one, go to clap.

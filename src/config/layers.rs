@@ -39,6 +39,9 @@ impl Config {
             loader.config.store("jpf.app", path.display().to_string(), Origin::BuiltIn);
             loader.evaluate(&path, lines)?;
         }
+        if loader.config.is_set("report.test_result.file") {
+            loader.apply_test_keys();
+        }
         for setting in settings {
             loader.apply_setting(setting.as_ref())?;
         }
@@ -179,7 +182,20 @@ impl Loader {
         Err(Fault::BadInput(format!("{origin}: the included file {} {cause}", path.display())))
     }
 
+    /// In a check that a test started, `test.k` overrides `k`.
+    fn apply_test_keys(&mut self) {
+        let entries = &mut self.config.entries;
+        let for_tests = entries
+            .iter()
+            .filter_map(|(key, entry)| Some((key.strip_prefix("test.")?.into(), entry.clone())));
+        entries.extend(for_tests.collect::<Vec<_>>());
+    }
+
     fn warn_of_unknown_keys(&mut self) {
+        if self.config.list("report.publisher").iter().any(|publisher| publisher != "console") {
+            let mend = "only the console publisher exists. Use --json, --html or --junit-xml.";
+            self.config.warn(self.config.locate("report.publisher", mend));
+        }
         let config = &self.config;
         // `Verify.getInt("size")` reads `size.class`, `size.min` and so on.
         let describes_choice = |key: &str| {

@@ -13,7 +13,7 @@ use std::{env, fs, io};
 
 use interleaf_scheduler::Fault;
 
-use super::has_extension;
+use super::{has_extension, shown};
 use crate::api;
 
 /// Superseded classes stay this long, as a check that is still running may yet load them.
@@ -37,10 +37,10 @@ impl Request<'_> {
             && let classes = folder.join(fingerprint(&inputs))
             && classes.is_dir()
         {
-            note(&format!("using the classes compiled earlier from {}", self.source.display()));
+            note(&format!("using the classes compiled earlier from {}", shown(self.source)));
             return Ok(classes);
         }
-        note(&format!("compiling {} into {}", self.source.display(), cache.display()));
+        note(&format!("compiling {} into {}", shown(self.source), cache.display()));
         self.compile_into(&folder).unwrap_or_else(|error| {
             Err(Fault::BadInput(format!(
                 "cannot write in {}: {error}. Set INTERLEAF_CACHE to a folder that can be written.",
@@ -123,7 +123,7 @@ impl Request<'_> {
                 Fault::BadInput(format!(
                     "cannot run {}: {error}. Compiling {} needs a full JDK; name one with --jdk.",
                     javac.display(),
-                    self.source.display()
+                    shown(self.source)
                 ))
             })?;
         let log = String::from_utf8_lossy(&finished.stderr);
@@ -131,7 +131,7 @@ impl Request<'_> {
             let errors: Vec<_> = log.lines().filter(|line| !line.starts_with('[')).collect();
             return Err(Fault::BadInput(format!(
                 "{} does not compile\n{}",
-                self.source.display(),
+                shown(self.source),
                 errors.join("\n")
             )));
         }

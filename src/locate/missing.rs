@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::has_extension;
+use super::{has_extension, shown};
 use crate::spelling;
 
 /// Entries looked at under each place, which may be a whole home folder.
@@ -21,7 +21,7 @@ pub(super) fn explain(
 ) -> String {
     let mut text = format!("cannot load application class {class}");
     for (what, places) in [("class file", class_path), ("source", source_path)] {
-        let names: Vec<_> = distinct(places).map(|place| place.display().to_string()).collect();
+        let names: Vec<_> = distinct(places).map(|place| shown(place)).collect();
         if !names.is_empty() {
             let _ = write!(text, "\n  no {what} in: {}", names.join(", "));
         }
@@ -30,7 +30,7 @@ pub(super) fn explain(
         let _ = write!(text, "\n  these entries do not exist: {}", absent.join(", "));
     }
     for near in near_misses(class, &[class_path, source_path].concat()) {
-        let _ = write!(text, "\n  near miss: {}", near.display());
+        let _ = write!(text, "\n  near miss: {}", shown(&near));
     }
     text + "\nSet target to the class's full name, with its package, and classpath or sourcepath to the \
             folder where its packages start."

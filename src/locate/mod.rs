@@ -88,7 +88,7 @@ impl Located {
             let class_file = first_holding(&self.class_path, class, "class")?;
             let source = first_holding(&self.source_path, class, "java")?;
             (modified(&source)? > modified(&class_file)? && !compile::is_cached(&class_file)).then(|| {
-                let (class_file, source) = (class_file.display(), source.display());
+                let (class_file, source) = (shown(&class_file), shown(&source));
                 format!("{class_file} is older than {source}, so an earlier version was checked. Compile it again.")
             })
         };
@@ -111,7 +111,7 @@ impl Located {
         }
         for layout in layouts {
             if let Some(class_file) = first_holding(&layout.classes, &self.class, "class") {
-                note(&format!("found {}", class_file.display()));
+                note(&format!("found {}", shown(&class_file)));
                 self.class_path.extend(layout.classes.iter().chain(&layout.libraries).cloned());
                 return Ok(true);
             }
@@ -169,6 +169,14 @@ fn first_holding(roots: &[PathBuf], class: &str, extension: &str) -> Option<Path
     let class = if extension == "java" { class.split('$').next()? } else { class };
     let name = file_name(class, extension);
     roots.iter().map(|root| root.join(&name)).find(|file| file.is_file())
+}
+
+/// The path without detours, and from the working directory if it lies below that.
+fn shown(path: &Path) -> String {
+    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = real(path);
+    let below = path.strip_prefix(real(Path::new("."))).ok().filter(|rest| *rest != Path::new(""));
+    below.unwrap_or(&path).display().to_string()
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
