@@ -1,5 +1,7 @@
 //! The pipeline of one check: configuration, program, search, findings, replay, report.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use interleaf_scheduler::Fault;
@@ -15,6 +17,11 @@ pub trait Observer {
 
     /// The search is about to start. Only the report's subject and starting time are filled in.
     fn started(&self, _report: &Report) {}
+
+    /// Whether a long search may draw its progress on standard error, if that is a terminal.
+    fn wants_progress(&self) -> bool {
+        false
+    }
 }
 
 impl Observer for () {}
@@ -22,11 +29,18 @@ impl Observer for () {}
 /// One check of one program.
 pub struct Check {
     config: Config,
+    stop: Arc<AtomicBool>,
 }
 
 impl Check {
     pub fn new(config: Config) -> Self {
-        Self { config }
+        Self { config, stop: Arc::default() }
+    }
+
+    /// Raising `stop` ends the check as incomplete. The check raises and lowers it too, so checks that
+    /// run at the same time must not share one.
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// Runs the check. Bad input is a verdict like any other.

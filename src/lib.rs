@@ -6,6 +6,7 @@ pub mod cli;
 pub mod config;
 mod locate;
 pub mod report;
+pub mod search;
 mod spelling;
 
 pub use check::{Check, Observer};

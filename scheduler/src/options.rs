@@ -82,6 +82,8 @@ pub enum Hunt {
     },
     /// Partial-order sampling: a random priority for each thread's next step.
     PartialOrder,
+    /// A random priority for each place in the code, so that many threads alike are no harder than one.
+    Places,
     Random,
     /// Always the first choice.
     First,

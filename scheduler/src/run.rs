@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
 use crate::visited::Resources;
 use crate::{Cut, Ending, Expansions, Search, Statistics};
@@ -18,6 +19,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Leaves room for what is taken between two ticks, and for the report.
+fn usable(memory_limit: usize) -> usize {
+    memory_limit - memory_limit / 8
+}
+
 pub struct Run<'a, S> {
     pub search: &'a Search<'a, S>,
     /// Where some listener needs `Event::Expanded`.
@@ -27,7 +33,6 @@ pub struct Run<'a, S> {
     held: AtomicUsize,
     /// Advances with the clock, so that workers need not read it.
     ticks: AtomicU64,
-    started: Instant,
     has_ended: AtomicBool,
     ending: Mutex<Option<Ending>>,
     on_end: Condvar,
@@ -42,7 +47,6 @@ impl<'a, S> Run<'a, S> {
             totals: Mutex::default(),
             held: AtomicUsize::new(0),
             ticks: AtomicU64::new(0),
-            started: Instant::now(),
             has_ended: AtomicBool::new(false),
             ending: Mutex::new(None),
             on_end: Condvar::new(),
@@ -67,10 +71,6 @@ impl<'a, S> Run<'a, S> {
         self.has_ended.load(Relaxed)
     }
 
-    pub fn ending(&self) -> Option<Ending> {
-        lock(&self.ending).clone()
-    }
-
     /// Waits, unless the search ends first.
     pub fn pause(&self, time: Duration) -> Result<(), Halt> {
         let waited = self.on_end.wait_timeout_while(lock(&self.ending), time, |ending| ending.is_none());
@@ -85,7 +85,7 @@ impl<'a, S> Run<'a, S> {
         let memory = self.memory();
         let mut totals = lock(&self.totals);
         totals.memory = totals.memory.max(memory);
-        totals.elapsed = self.started.elapsed();
+        totals.elapsed = self.search.started.elapsed();
         totals.clone()
     }
 
@@ -98,15 +98,28 @@ impl<'a, S> Run<'a, S> {
         self.search.resident_bytes.map_or_else(|| self.held.load(Relaxed), |measure| measure())
     }
 
+    /// Runs `work`, which must end the run, with the watch beside it. Returns why the run ended.
+    pub fn watched<T>(&self, work: impl FnOnce() -> T) -> (T, Ending) {
+        let result = thread::scope(|scope| {
+            let _guard = self.end_on_panic();
+            if thread::Builder::new().spawn_scoped(scope, || self.watch()).is_err() {
+                self.cut(Cut::HostMemory);
+            }
+            work()
+        });
+        self.search.stop.store(false, Relaxed);
+        (result, lock(&self.ending).clone().expect("the watch lasts until the run has ended"))
+    }
+
     /// Keeps the time and memory limits and reports progress, until the search ends.
-    pub fn watch(&self) {
+    fn watch(&self) {
         let limits = &self.search.options.limits;
         while self.pause(TICK).is_ok() {
             self.ticks.fetch_add(1, Relaxed);
             let statistics = self.statistics();
             if let Some(time) = limits.time.filter(|&time| statistics.elapsed >= time) {
                 self.cut(Cut::Time(time));
-            } else if let Some(bytes) = limits.memory.filter(|&bytes| statistics.memory > bytes) {
+            } else if let Some(bytes) = limits.memory.filter(|&bytes| statistics.memory > usable(bytes)) {
                 self.cut(Cut::Memory(bytes));
             } else if let Some(progress) = self.search.progress {
                 progress(&statistics);
@@ -131,7 +144,7 @@ impl<'a, S> Run<'a, S> {
         struct Guard<'r, 'a, S>(&'r Run<'a, S>);
         impl<S> Drop for Guard<'_, '_, S> {
             fn drop(&mut self) {
-                if std::thread::panicking() {
+                if thread::panicking() {
                     self.0.cut(Cut::Interrupted);
                 }
             }
@@ -148,7 +161,7 @@ impl<S> Resources for Run<'_, S> {
     fn check_room(&self, more_bytes: usize) -> Result<(), Cut> {
         match self.search.options.limits.memory {
             // Smaller growth is not worth measuring for: the watch sees it soon enough.
-            Some(limit) if more_bytes > 1 << 20 && self.memory() + more_bytes > limit => {
+            Some(limit) if more_bytes > 1 << 20 && self.memory() + more_bytes > usable(limit) => {
                 Err(Cut::Memory(limit))
             }
             _ => Ok(()),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
+use std::time::Instant;
 
 use crate::best_first::{self, Order};
 use crate::hunt::Hunters;
@@ -27,6 +27,8 @@ pub struct Search<'a, S> {
     /// Raise it to end the search. Let the system watch it too: the search raises it to interrupt long
     /// steps, and always lowers it before it returns.
     pub stop: Arc<AtomicBool>,
+    /// The time limit counts from here.
+    pub started: Instant,
     /// Makes a system for a hunt: one that has rounds of its own, and learns without sibling checks.
     /// Without this the portfolio does not hunt, and a hunt alone tries all siblings, on one worker.
     pub scout: Option<&'a (dyn Fn() -> Result<S, Fault> + Sync)>,
@@ -40,34 +42,46 @@ pub struct Search<'a, S> {
 
 impl<'a, S: System> Search<'a, S> {
     pub fn new(listeners: &'a Listeners<'a, S>, options: Options) -> Self {
-        let stop = Arc::default();
-        Self { listeners, options, stop, scout: None, rank: None, resident_bytes: None, progress: None }
+        let (stop, started) = (Arc::default(), Instant::now());
+        Self {
+            listeners,
+            options,
+            stop,
+            started,
+            scout: None,
+            rank: None,
+            resident_bytes: None,
+            progress: None,
+        }
+    }
+
+    /// Holds work outside the search, such as making the system, to the time and memory limits.
+    pub fn within_limits<T>(&self, work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        let run = Run::new(self);
+        match run.watched(|| (work(), run.end(Ending::Exhausted)).0) {
+            (Err(Fault::Stopped), Ending::Cut(cut)) => Err(Fault::Limit(cut.to_string())),
+            (result, _) => result,
+        }
     }
 
     /// `system` must be in its initial state.
     pub fn run(&self, mut system: S) -> Outcome<S> {
         let run = Run::new(self);
         let hunters = Hunters::new(&run);
-        let mut findings = thread::scope(|scope| {
-            let _guard = run.end_on_panic();
-            if thread::Builder::new().spawn_scoped(scope, || run.watch()).is_err() {
-                run.cut(Cut::HostMemory);
+        let (mut findings, mut ending) = run.watched(|| match self.options.strategy {
+            Strategy::Hunt { hunt, executions } => {
+                let findings = hunters.hunt_alone(&mut system, hunt, executions);
+                run.cut(Cut::Sampled);
+                findings
             }
-            match self.options.strategy {
-                Strategy::Hunt { hunt, executions } => {
-                    let findings = hunters.hunt_alone(&mut system, hunt, executions);
-                    run.cut(Cut::Sampled);
-                    return findings;
+            strategy => thread::scope(|scope| {
+                let _guard = run.end_on_panic();
+                if strategy == Strategy::Portfolio && self.is_order_free() && !system.needs_order() {
+                    hunters.hunt_beside(scope);
                 }
-                Strategy::Portfolio if self.is_order_free() && !system.needs_order() => {
-                    hunters.hunt_beside(scope)
-                }
-                _ => {}
-            }
-            self.exhaust(&run, &mut system)
+                self.exhaust(&run, &mut system)
+            }),
         });
-        self.stop.store(false, Relaxed);
-        let mut ending = run.ending().expect("the watch lasts until the run has ended");
         let clean_preemptions = hunters.clean_preemptions();
         if findings.is_empty()
             && let Some(catch) = hunters.take_catch()

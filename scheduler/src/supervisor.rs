@@ -2,11 +2,10 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 
 use crate::run::{Run, lock};
 use crate::visited::Resources;
-use crate::{Cut, Ending, Fault, Finding, Outcome, Search, Statistics, System};
+use crate::{Ending, Fault, Finding, Outcome, Search, Statistics, System};
 
 /// Its methods fail with [`Fault::Stopped`] when the exploration must end, and it keeps the real reason.
 pub struct Supervisor<'a, S> {
@@ -42,17 +41,11 @@ impl<S: System> Search<'_, S> {
     ) -> Outcome<S> {
         let supervisor = Supervisor { run: Run::new(self), held: AtomicUsize::new(0) };
         let run = &supervisor.run;
-        let findings = thread::scope(|scope| {
-            let _guard = run.end_on_panic();
-            if thread::Builder::new().spawn_scoped(scope, || run.watch()).is_err() {
-                run.cut(Cut::HostMemory);
-            }
+        let (findings, ending) = run.watched(|| {
             let (findings, ending) = explore(&supervisor, &mut system);
             run.end(ending);
             findings
         });
-        self.stop.store(false, Relaxed);
-        let ending = run.ending().expect("the run was ended above");
         Outcome { system, findings, ending, statistics: run.statistics(), clean_preemptions: None }
     }
 }

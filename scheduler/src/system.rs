@@ -91,6 +91,11 @@ pub trait System: Send + Sized {
         None
     }
 
+    /// Names the point in the code at which a thread rests. It only guides sampling.
+    fn place(&self, thread: u32) -> u64 {
+        thread.into()
+    }
+
     /// How many instructions this fork has executed. Neither a rewind nor a restart lowers it.
     fn instructions(&self) -> u64 {
         0

@@ -233,7 +233,10 @@ impl<'a> Claims<'a> {
     #[inline]
     pub fn prefetch(&self, fingerprint: Fingerprint) {
         if let Some(table) = &self.table {
-            prefetch(table.bucket(table.home(split(fingerprint).0)));
+            // A full bucket spills into the next one.
+            let home = std::ptr::from_ref(table.bucket(table.home(split(fingerprint).0)));
+            prefetch(home);
+            prefetch(home.wrapping_add(1));
         }
     }
 
@@ -266,9 +269,8 @@ impl<'a> Claims<'a> {
 }
 
 #[inline]
-fn prefetch(bucket: &Bucket) {
-    let _address = std::ptr::from_ref(bucket);
-    // SAFETY: a prefetch has no effect that a program can see.
+fn prefetch(_address: *const Bucket) {
+    // SAFETY: a prefetch, of any address, has no effect that a program can see.
     #[cfg(target_arch = "x86_64")]
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());

@@ -2,6 +2,7 @@
 
 mod batch;
 mod init;
+mod interrupt;
 mod invocation;
 mod junit_xml;
 mod options;

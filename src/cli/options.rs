@@ -33,6 +33,8 @@ use Value::{Fixed, Named, Output};
 pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("jdk", Named("DIR"), "jdk", "The JDK whose class library runs [default: JAVA_HOME, else java on the path]"),
     option("classpath", Named("PATH"), "classpath", "Folders and jars that hold the program's classes; also -cp"),
+    option("search", Named("NAME"), "search.class", "portfolio, dfs, bfs, hunt, preemptions, pct, pos, places or random [default: portfolio]"),
+    option("seed", Named("N"), "search.seed", "The seed of the hunts [default: 42]"),
     option("jobs", Named("N"), "search.jobs", "Search with N threads [default: all cores]"),
     option("time-limit", Named("TIME"), "search.time_limit", "Give up after this long, such as 10s or 5m"),
     option("memory-limit", Named("SIZE"), "search.memory_limit", "Give up at this much memory, such as 512m or 4g"),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use interleaf_scheduler::Fault;
 
 use super::invocation::Invocation;
-use super::{junit_xml, log_line, options, print, test_result, write_file};
+use super::{interrupt, junit_xml, log_line, options, print, test_result, write_file};
 use crate::report::{Appearance, Publisher, Report, printable};
-use crate::{Check, Config, Observer};
+use crate::{Config, Observer};
 
 pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     let checked = check(invocation);
@@ -32,7 +32,7 @@ fn check(invocation: &Invocation) -> Result<Report, Fault> {
         print(&listing(&config));
     }
     let publisher = Publisher::new(&mut config, Appearance::of_stdout())?;
-    let report = Check::new(config.clone()).run_observed(&Terminal(&publisher));
+    let report = interrupt::check(config.clone(), &Terminal(&publisher));
     print(&publisher.closing(&report));
     publisher.write_files(&report)?;
     if let Some(file) = config.text("report.test_result.file") {
@@ -63,6 +63,10 @@ struct Terminal<'a>(&'a Publisher);
 impl Observer for Terminal<'_> {
     fn note(&self, message: &str) {
         log_line("INFO", message);
+    }
+
+    fn wants_progress(&self) -> bool {
+        true
     }
 
     fn started(&self, report: &Report) {

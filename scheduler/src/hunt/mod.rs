@@ -76,7 +76,9 @@ impl<'a, S: System> Hunters<'a, S> {
             while lock(&run.totals).steps < SMALL_RUN.0 && started.elapsed() < SMALL_RUN.1 {
                 run.pause(Duration::from_millis(10))?;
             }
-            let share = (PORTFOLIO_SHARE * run.search.options.jobs.max(1) as f64).min(1.0);
+            // Shards differ only in their hunts, so there those get a whole core.
+            let Options { jobs, shard, .. } = run.search.options;
+            let share = if shard.count > 1 { 1.0 } else { (PORTFOLIO_SHARE * jobs.max(1) as f64).min(1.0) };
             let plan = Plan { hunt: Hunt::Mixed, executions: None, stream: 0, must_probe: false };
             self.hunt_on_scout(plan, Some(&mut Pace { share, working_since: Instant::now() }));
             Ok::<(), Halt>(())
@@ -226,7 +228,7 @@ impl Hunter {
             if probes {
                 walker.probe(&self.choices)?;
             }
-            let choice = self.policy.pick(&self.choices);
+            let choice = self.policy.pick(walker.system, &self.choices);
             if !walker.try_step(choice)? {
                 break;
             }

@@ -4,7 +4,7 @@
 //! sampling is after Yuan, Yang and Gu, except that a thread's next step is guessed to have the target that
 //! it had at the same point of an earlier execution. A wrong guess only changes the odds.
 
-use crate::{Choice, Hunt};
+use crate::{Choice, Hunt, System};
 
 /// Under priorities, a thread that has run this long without a break is taken to spin, and must give way.
 const LONGEST_RUN: u32 = 500;
@@ -19,6 +19,8 @@ enum Rule {
     Bursts(u32),
     Pct,
     PartialOrder,
+    /// Threads rank by where they rest, hashed with this. It is drawn again at each change point.
+    Places(u64),
 }
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ pub struct Policy {
     random: fastrand::Rng,
     rule: Rule,
     threads: Vec<Thread>,
-    /// PCT's remaining change points, the earliest last.
+    /// The remaining change points, the earliest last.
     changes: Vec<u64>,
     /// Falls with each thread that PCT lowers. Drawn priorities are above it.
     lowest_priority: u64,
@@ -66,10 +68,12 @@ impl Policy {
             Hunt::Random => Rule::Uniform,
             Hunt::Pct { .. } => Rule::Pct,
             Hunt::PartialOrder => Rule::PartialOrder,
-            Hunt::Mixed | Hunt::Preemptions { .. } => match self.random.u8(..8) {
+            Hunt::Places => Rule::Places(self.random.u64(..)),
+            Hunt::Mixed | Hunt::Preemptions { .. } => match self.random.u8(..10) {
                 0 => Rule::Uniform,
                 1 => Rule::Bursts(2 << self.random.u32(..6)),
                 2..5 => Rule::Pct,
+                5..8 => Rule::Places(self.random.u64(..)),
                 _ => Rule::PartialOrder,
             },
         };
@@ -79,10 +83,11 @@ impl Policy {
             (thread.priority, thread.steps) = (0, 0);
         }
         self.changes.clear();
-        if self.rule == Rule::Pct {
+        if matches!(self.rule, Rule::Pct | Rule::Places(_)) {
             let depth = match hunt {
                 Hunt::Pct { depth: Some(depth) } => u64::from(depth).min(self.expected_decisions + 1),
-                _ => self.random.u64(2..=5),
+                _ if self.rule == Rule::Pct => self.random.u64(2..=5),
+                _ => self.random.u64(1..=3),
             };
             self.changes.extend((1..depth).map(|_| self.random.u64(1..=self.expected_decisions)));
             self.changes.sort_unstable_by(|early, late| late.cmp(early));
@@ -90,7 +95,7 @@ impl Policy {
     }
 
     /// `choices` must not be empty.
-    pub fn pick(&mut self, choices: &[Choice]) -> Choice {
+    pub fn pick(&mut self, system: &impl System, choices: &[Choice]) -> Choice {
         let (first, last) = (choices[0], choices[choices.len() - 1]);
         if self.threads.len() <= last.thread as usize {
             self.threads.resize_with(last.thread as usize + 1, Thread::default);
@@ -98,12 +103,13 @@ impl Policy {
         if self.rule == Rule::First || choices.len() == 1 {
             return first;
         }
-        let thread = if first.thread == last.thread { first.thread } else { self.pick_thread(choices) };
+        let thread =
+            if first.thread == last.thread { first.thread } else { self.pick_thread(system, choices) };
         let options = &choices[choices.partition_point(|choice| choice.thread < thread)..];
         options[self.random.usize(..options.partition_point(|choice| choice.thread == thread))]
     }
 
-    fn pick_thread(&mut self, choices: &[Choice]) -> u32 {
+    fn pick_thread(&mut self, system: &impl System, choices: &[Choice]) -> u32 {
         self.decisions += 1;
         self.run_length += 1;
         let threads =
@@ -115,21 +121,33 @@ impl Policy {
                 self.running
             }
             Rule::Pct | Rule::PartialOrder => {
-                let mut is_change_due = self.run_length >= LONGEST_RUN;
-                while self.changes.pop_if(|&mut change| change <= self.decisions).is_some() {
-                    is_change_due = true;
-                }
-                if is_change_due {
+                if self.is_change_due() {
                     self.lowest_priority -= 1;
                     self.threads[self.running as usize].priority = self.lowest_priority;
                 }
                 threads.max_by_key(|&thread| self.priority(thread)).expect("there is a choice")
+            }
+            Rule::Places(salt) => {
+                let salt = if self.is_change_due() { self.random.u64(..) } else { salt };
+                self.rule = Rule::Places(salt);
+                let rank = |thread| fastrand::Rng::with_seed(system.place(thread) ^ salt).u64(..);
+                threads
+                    .max_by_key(|&thread| (rank(thread), self.priority(thread)))
+                    .expect("there is a choice")
             }
             _ => {
                 let index = self.random.usize(..threads.clone().count());
                 threads.into_iter().nth(index).expect("the index is below the count")
             }
         }
+    }
+
+    fn is_change_due(&mut self) -> bool {
+        let mut is_due = self.run_length >= LONGEST_RUN;
+        while self.changes.pop_if(|&mut change| change <= self.decisions).is_some() {
+            is_due = true;
+        }
+        is_due
     }
 
     fn priority(&mut self, thread: u32) -> u64 {

@@ -245,7 +245,9 @@ fn the_portfolio_finds_what_a_dive_never_reaches() {
 fn hunts_find_violations_but_prove_nothing() {
     let forbidden = Forbid(vec![1, 2, 0]);
     let preemptions = Hunt::Preemptions { bound: None };
-    for hunt in [Hunt::Mixed, preemptions, Hunt::Pct { depth: None }, Hunt::PartialOrder, Hunt::Random] {
+    for hunt in
+        [Hunt::Mixed, preemptions, Hunt::Pct { depth: None }, Hunt::PartialOrder, Hunt::Places, Hunt::Random]
+    {
         assert_replays(search(Counters::new(3, 4), &[&forbidden], &hunting(hunt, None)), &forbidden);
         let outcome = search(Counters::new(3, 4), &[], &hunting(hunt, Some(20)));
         assert_eq!(outcome.ending, Ending::Cut(Cut::Sampled));

@@ -1,0 +1,253 @@
+//! From keys to the search that they ask for.
+
+use std::num::NonZero;
+use std::thread;
+
+use interleaf_scheduler::{Fault, Heuristic, Hunt, Limits, Options, Shard, Strategy};
+
+use super::memory;
+use crate::Config;
+use crate::config::expand_class_name;
+use crate::spelling::nearest;
+
+/// More workers than this would only take memory.
+const MAX_JOBS: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub options: Options,
+    pub ranking: Option<Ranking>,
+}
+
+/// The heuristics that look at the machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ranking {
+    MostBlocked,
+    PreferThreads(Vec<String>),
+    User,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Portfolio,
+    DepthFirst,
+    Ordered,
+    BestFirst(Heuristic),
+    MostBlocked,
+    PreferThreads,
+    User,
+    Hunt(Hunt),
+    RandomSearch,
+    SinglePath,
+}
+
+/// Our short names, then JPF's classes without their common `gov.nasa.jpf`.
+const SEARCHES: &[(&str, Kind)] = &[
+    ("portfolio", Kind::Portfolio),
+    ("dfs", Kind::DepthFirst),
+    ("ordered", Kind::Ordered),
+    ("bfs", Kind::BestFirst(Heuristic::Shallowest)),
+    ("hunt", Kind::Hunt(Hunt::Mixed)),
+    ("preemptions", Kind::Hunt(Hunt::Preemptions { bound: None })),
+    ("pct", Kind::Hunt(Hunt::Pct { depth: None })),
+    ("pos", Kind::Hunt(Hunt::PartialOrder)),
+    ("places", Kind::Hunt(Hunt::Places)),
+    ("random", Kind::Hunt(Hunt::Random)),
+    (".search.DFSearch", Kind::DepthFirst),
+    (".search.RandomSearch", Kind::RandomSearch),
+    (".search.Simulation", Kind::SinglePath),
+    (".search.PathSearch", Kind::SinglePath),
+    (".search.heuristic.BFSHeuristic", Kind::BestFirst(Heuristic::Shallowest)),
+    (".search.heuristic.DFSHeuristic", Kind::BestFirst(Heuristic::Deepest)),
+    (".search.heuristic.RandomHeuristic", Kind::BestFirst(Heuristic::Random)),
+    (".search.heuristic.MinimizePreemption", Kind::BestFirst(Heuristic::FewestPreemptions)),
+    (".search.heuristic.Interleaving", Kind::BestFirst(Heuristic::Interleaving)),
+    (".search.heuristic.GlobalSwitchThread", Kind::BestFirst(Heuristic::GlobalSwitch)),
+    (".search.heuristic.MostBlocked", Kind::MostBlocked),
+    (".search.heuristic.PreferThreads", Kind::PreferThreads),
+    (".search.heuristic.UserHeuristic", Kind::User),
+];
+
+impl Plan {
+    pub fn read(config: &Config) -> Result<Self, Fault> {
+        let kind = kind(config)?;
+        let ranking = match kind {
+            Kind::MostBlocked => Some(Ranking::MostBlocked),
+            Kind::PreferThreads => {
+                Some(Ranking::PreferThreads(config.list("search.heuristic.preferredThreads")))
+            }
+            Kind::User => Some(Ranking::User),
+            _ => None,
+        };
+        let seed_key = ["search.seed", "choice.seed", "cg.seed"].into_iter().find(|key| config.is_set(key));
+        let options = Options {
+            strategy: strategy(config, kind)?,
+            jobs: jobs(config)?,
+            multiple_errors: config.flag("search.multiple_errors")?,
+            match_states: !config.is_cleared("vm.storage.class"),
+            seed: config.integer::<i64>(seed_key.unwrap_or("search.seed"))?.unwrap_or_default() as u64,
+            shard: config
+                .parsed("search.shard", "a shard and their number, such as 3/16", parse_shard)?
+                .unwrap_or(Options::default().shard),
+            limits: limits(config)?,
+        };
+        Ok(Self { options, ranking })
+    }
+}
+
+fn kind(config: &Config) -> Result<Kind, Fault> {
+    let Some(name) = config.text("search.class") else { return Ok(Kind::Portfolio) };
+    let class = expand_class_name(name);
+    let short = class.strip_prefix("gov.nasa.jpf").unwrap_or(&class);
+    if let Some(&(_, kind)) = SEARCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(short)) {
+        return Ok(kind);
+    }
+    let names = || SEARCHES.iter().map(|&(name, _)| name);
+    let guess = nearest(short, names()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+    let known = names().collect::<Vec<_>>().join(", ");
+    Err(config
+        .invalid("search.class", format!("there is no search {name:?}.{guess} The searches are: {known}")))
+}
+
+fn strategy(config: &Config, kind: Kind) -> Result<Strategy, Fault> {
+    let best_first = |heuristic| {
+        Ok(Strategy::BestFirst {
+            heuristic,
+            add_depth: config.flag("search.heuristic.astar")?,
+            queue_limit: limit(config, "search.heuristic.queue_limit")?.map(|limit| limit as usize),
+            beam: config.flag("search.heuristic.beam_search")?,
+        })
+    };
+    let bound = config.integer("search.bound")?;
+    let executions = config.integer::<u64>("search.executions")?;
+    Ok(match kind {
+        Kind::Portfolio => Strategy::Portfolio,
+        Kind::DepthFirst => Strategy::DepthFirst,
+        Kind::Ordered => Strategy::Ordered,
+        Kind::BestFirst(heuristic) => return best_first(heuristic),
+        Kind::MostBlocked | Kind::PreferThreads | Kind::User => return best_first(Heuristic::Custom),
+        Kind::Hunt(Hunt::Preemptions { .. }) => {
+            Strategy::Hunt { hunt: Hunt::Preemptions { bound }, executions }
+        }
+        Kind::Hunt(Hunt::Pct { .. }) => Strategy::Hunt { hunt: Hunt::Pct { depth: bound }, executions },
+        Kind::Hunt(hunt) => Strategy::Hunt { hunt, executions },
+        Kind::RandomSearch => {
+            let more_walks: u32 = config.integer("search.RandomSearch.path_limit")?.unwrap_or(0);
+            Strategy::Hunt { hunt: Hunt::Random, executions: executions.or(Some(u64::from(more_walks) + 1)) }
+        }
+        Kind::SinglePath => {
+            let orders = [("NONE", Hunt::First), ("FIXED_SEED", Hunt::Random), ("VAR_SEED", Hunt::Random)];
+            let hunt = config.one_of("cg.randomize_choices", &orders)?.unwrap_or(Hunt::First);
+            Strategy::Hunt { hunt, executions: Some(1) }
+        }
+    })
+}
+
+fn jobs(config: &Config) -> Result<usize, Fault> {
+    let parse = |text: &str| text.parse().ok().filter(|jobs| (1..=MAX_JOBS).contains(jobs));
+    let given = config.parsed("search.jobs", &format!("a number from 1 to {MAX_JOBS}"), parse)?;
+    Ok(given.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get)))
+}
+
+/// Batch engines count from 0 or from 1. Either way gives N different shards.
+fn parse_shard(text: &str) -> Option<Shard> {
+    let (index, count) = text.split_once('/')?;
+    let (index, count): (u32, u32) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
+    (count > 0 && index <= count).then(|| Shard { index: index % count, count })
+}
+
+fn limits(config: &Config) -> Result<Limits, Fault> {
+    let is_on = |key| config.text(key).is_some_and(|value| value != "-1");
+    let mut times = vec![config.duration("search.time_limit")?];
+    let mut sizes = vec![config.size("search.memory_limit")?];
+    if is_on("budget.max_time") {
+        times.push(config.duration("budget.max_time")?);
+    }
+    if is_on("budget.max_heap") {
+        sizes.push(config.size("budget.max_heap")?);
+    }
+    let memory = sizes.into_iter().flatten().min().or_else(memory::safe_share);
+    let budget = |key| Ok::<_, Fault>(limit(config, key)?.filter(|&budget| budget > 0));
+    Ok(Limits {
+        depth: limit(config, "search.depth_limit")?.map(|depth| depth as usize),
+        time: times.into_iter().flatten().min(),
+        memory: memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)),
+        max_depth: budget("budget.max_depth")?,
+        max_states: budget("budget.max_state")?,
+        max_new_states: budget("budget.max_new_states")?,
+        max_instructions: budget("budget.max_insn")?,
+    })
+}
+
+/// JPF's files turn a limit off with a negative number or `MAX`.
+fn limit(config: &Config, key: &str) -> Result<Option<u64>, Fault> {
+    let number = config.integer::<i64>(key)?.filter(|&number| number != i64::from(i32::MAX));
+    Ok(number.and_then(|number| number.try_into().ok()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    fn read(settings: &[(&str, &str)]) -> Result<Options, String> {
+        let mut config = Config::default();
+        settings.iter().for_each(|&(key, value)| config.set(key, value));
+        Plan::read(&config).map(|plan| plan.options).map_err(|fault| fault.to_string())
+    }
+
+    #[test]
+    fn the_default_is_the_portfolio_with_a_memory_limit() {
+        let options = read(&[]).unwrap();
+        assert_eq!((options.strategy, options.seed, options.match_states), (Strategy::Portfolio, 42, true));
+        assert!(options.limits.memory.is_some_and(|bytes| bytes > 0));
+    }
+
+    #[test]
+    fn a_search_has_short_and_long_names() {
+        for name in
+            ["bfs", "BFS", ".search.heuristic.BFSHeuristic", "gov.nasa.jpf.search.heuristic.BFSHeuristic"]
+        {
+            assert_eq!(read(&[("search.class", name)]).unwrap().strategy, Strategy::BREADTH_FIRST);
+        }
+        let message = read(&[("search.class", "gov.nasa.jpf.search.DFSSearch")]).unwrap_err();
+        assert!(message.contains("Did you mean .search.DFSearch?"), "{message}");
+    }
+
+    #[test]
+    fn hunts_take_a_bound_and_a_count() {
+        let strategy = |settings| read(settings).unwrap().strategy;
+        assert_eq!(
+            strategy(&[("search.class", "pct"), ("search.bound", "3"), ("search.executions", "9")]),
+            Strategy::Hunt { hunt: Hunt::Pct { depth: Some(3) }, executions: Some(9) }
+        );
+        assert_eq!(
+            strategy(&[("search.class", ".search.RandomSearch"), ("search.RandomSearch.path_limit", "4")]),
+            Strategy::Hunt { hunt: Hunt::Random, executions: Some(5) }
+        );
+    }
+
+    #[test]
+    fn the_tighter_limit_holds_and_jpf_can_turn_one_off() {
+        let settings = [
+            ("search.time_limit", "10s"),
+            ("budget.max_time", "0:02"),
+            ("search.memory_limit", "512m"),
+            ("budget.max_heap", "-1"),
+            ("budget.max_state", "-1"),
+            ("search.depth_limit", "MAX"),
+        ];
+        let expected =
+            Limits { time: Some(Duration::from_secs(2)), memory: Some(512 << 20), ..Limits::default() };
+        assert_eq!(read(&settings).unwrap().limits, expected);
+    }
+
+    #[test]
+    fn shards_count_from_zero_or_one() {
+        let index = |text| parse_shard(text).map(|shard| shard.index);
+        assert_eq!(["0/3", "1/3", "2/3", "3/3"].map(index), [0, 1, 2, 0].map(Some));
+        assert_eq!(["4/3", "0/0", "-1/3", "3", "a/b"].map(index), [None; 5]);
+        assert!(read(&[("search.jobs", "0")]).unwrap_err().contains("from 1 to 1024"));
+    }
+}
