@@ -166,3 +166,16 @@ pub(super) fn project_of(key: &str) -> Option<&str> {
 pub(super) fn nearest(key: &str) -> Option<&'static str> {
     crate::spelling::nearest(key, KEYS.iter().map(|&(name, _)| name).filter(|name| !name.contains('*')))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reference_lists_every_key() {
+        let reference = include_str!("../../docs/configuration.md");
+        let keys = KEYS.iter().map(|(name, _)| name).chain(IGNORED);
+        let missing: Vec<_> = keys.filter(|key| !reference.contains(&format!("`{key}`"))).collect();
+        assert!(missing.is_empty(), "docs/configuration.md lacks {missing:?}");
+    }
+}
