@@ -1,1 +1,21 @@
-//! A deterministic JVM that can be rewound.
+//! A deterministic JVM that can be rewound. It runs the installed JDK's own class library, and holds no
+//! search: [`Machine`] is a transition system for `interleaf-scheduler`.
+
+#![forbid(unsafe_code)]
+
+mod code;
+mod linkage;
+mod machine;
+mod natives;
+mod program;
+mod settings;
+
+pub use machine::{
+    Assumption, Cell, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref, ThreadView,
+    Thrown, Timeout, Until, Value, What,
+};
+pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
+pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources};
+
+#[cfg(target_endian = "big")]
+compile_error!("arrays are packed into little-endian words");

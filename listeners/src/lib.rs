@@ -1,1 +1,10 @@
-//! The properties that interleaf checks.
+//! The properties that interleaf checks, each a [`Listener`](interleaf_scheduler::Listener) in a file of
+//! its own. One that is not in a search's list costs nothing.
+
+mod deadlock;
+mod race;
+mod uncaught;
+
+pub use deadlock::Deadlock;
+pub use race::RaceDetector;
+pub use uncaught::UncaughtException;

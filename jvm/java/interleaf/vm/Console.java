@@ -1,0 +1,63 @@
+package interleaf.vm;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
+/** System.out and System.err. They hold no state, so printing splits no states. No constructor runs. */
+public final class Console extends PrintStream {
+    private Console() {
+        super((OutputStream) null);
+    }
+
+    private void emit(String text, boolean endsLine) {
+        if (Vm.isLockedByProgram(this)) {
+            synchronized (this) {
+                Vm.print(text, endsLine);
+            }
+        } else {
+            Vm.print(text, endsLine);
+        }
+    }
+
+    public Charset charset() { return StandardCharsets.UTF_8; }
+
+    @Override public void flush() {}
+    @Override public void close() {}
+    @Override public boolean checkError() { return false; }
+
+    @Override public void write(int value) { write(new byte[] {(byte) value}, 0, 1); }
+    @Override public void write(byte[] bytes, int start, int count) { print(new String(bytes, start, count, charset())); }
+
+    @Override public void println() { emit("", true); }
+    @Override public void print(String text) { emit(text, false); }
+    @Override public void println(String text) { emit(text, true); }
+    @Override public void print(boolean value) { emit(String.valueOf(value), false); }
+    @Override public void println(boolean value) { emit(String.valueOf(value), true); }
+    @Override public void print(char value) { emit(String.valueOf(value), false); }
+    @Override public void println(char value) { emit(String.valueOf(value), true); }
+    @Override public void print(int value) { emit(String.valueOf(value), false); }
+    @Override public void println(int value) { emit(String.valueOf(value), true); }
+    @Override public void print(long value) { emit(String.valueOf(value), false); }
+    @Override public void println(long value) { emit(String.valueOf(value), true); }
+    @Override public void print(float value) { emit(String.valueOf(value), false); }
+    @Override public void println(float value) { emit(String.valueOf(value), true); }
+    @Override public void print(double value) { emit(String.valueOf(value), false); }
+    @Override public void println(double value) { emit(String.valueOf(value), true); }
+    @Override public void print(char[] value) { emit(String.valueOf(value), false); }
+    @Override public void println(char[] value) { emit(String.valueOf(value), true); }
+    @Override public void print(Object value) { emit(String.valueOf(value), false); }
+    @Override public void println(Object value) { emit(String.valueOf(value), true); }
+
+    @Override
+    public PrintStream format(String format, Object... values) {
+        return append(String.format(format, values));
+    }
+
+    @Override
+    public PrintStream format(Locale locale, String format, Object... values) {
+        return append(String.format(locale, format, values));
+    }
+}

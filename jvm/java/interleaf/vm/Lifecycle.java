@@ -1,0 +1,104 @@
+package interleaf.vm;
+
+import overlay.java.lang.System_;
+import overlay.java.lang.ThreadGroup_;
+import overlay.java.lang.Thread_;
+
+/** The code at the bottom of each thread's stack, and the calls that the machine makes on a thread's behalf. */
+final class Lifecycle {
+    /** A failure's report has this many of its causes. */
+    private static final int MAX_CAUSES = 16;
+
+    private Lifecycle() {}
+
+    static void runMain() {
+        Vm.ensureInitialized(String.class);
+        System_.boot();
+        Vm.attachMain(Vm.allocate(Thread.class), ThreadGroup_.mainGroup(), "main");
+        Vm.booted();
+        try {
+            Vm.callEntry();
+        } catch (Throwable failure) {
+            uncaught(failure);
+        }
+        end();
+    }
+
+    static void runThread() {
+        try {
+            Thread.currentThread().run();
+        } catch (Throwable failure) {
+            uncaught(failure);
+        }
+        end();
+    }
+
+    private static void end() {
+        ((Thread_) (Object) Thread.currentThread()).leaveContainer();
+        Vm.endThread();
+    }
+
+    private static void uncaught(Throwable failure) {
+        Vm.leavePrologue();
+        Thread thread = Thread.currentThread();
+        Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
+        if (handler == null || handler.getClass() == ThreadGroup.class) {
+            handler = Thread.getDefaultUncaughtExceptionHandler();
+        }
+        if (handler == null || !Vm.passesToHandler()) {
+            report(failure);
+        }
+        try {
+            if (handler != null) {
+                handler.uncaughtException(thread, failure);
+            }
+        } catch (Throwable again) {
+            report(again);
+        }
+    }
+
+    private static void report(Throwable failure) {
+        Throwable[] chain = new Throwable[MAX_CAUSES];
+        String[] texts = new String[MAX_CAUSES];
+        for (int i = 0; i < MAX_CAUSES && failure != null; i++) {
+            chain[i] = failure;
+            try {
+                texts[i] = failure.toString();
+                failure = failure.getCause();
+            } catch (Throwable broken) {
+                texts[i] = chain[i].getClass().getName();
+                failure = null;
+            }
+        }
+        Vm.fail(chain, texts);
+    }
+
+    static void initialize(Class<?> type) {
+        if (!Vm.beginInitializing(type)) {
+            return;
+        }
+        try {
+            for (Class<?> supertype : Vm.initializedBefore(type)) {
+                initialize(supertype);
+            }
+            Vm.runInitializer(type);
+        } catch (Throwable failure) {
+            Vm.endInitializing(type, false);
+            throw failure instanceof Error ? (Error) failure : new ExceptionInInitializerError(failure);
+        }
+        Vm.endInitializing(type, true);
+    }
+
+    /** Initialises a library class ahead of the thread that will need it. */
+    static void preload(Class<?> type) {
+        try {
+            initialize(type);
+        } catch (LinkageError failure) {
+            // That thread finds the class in error.
+        }
+    }
+
+    static void toss(Throwable exception) throws Throwable {
+        throw exception;
+    }
+}

@@ -1,0 +1,76 @@
+package interleaf.vm;
+
+/** The machine's primitives. A timeout is in nanoseconds, and a wait gives how it ended. */
+public final class Vm {
+    public static final long FOREVER = -1;
+
+    public static final int DONE = 0;
+    public static final int INTERRUPTED = 1;
+    public static final int TIMED_OUT = 2;
+
+    private Vm() {}
+
+    static native void attachMain(Thread main, ThreadGroup group, String name);
+    static native void booted();
+    static native void callEntry();
+    public static native void ensureInitialized(Class<?> type);
+    static native boolean beginInitializing(Class<?> type);
+    static native Class<?>[] initializedBefore(Class<?> type);
+    static native void runInitializer(Class<?> type);
+    static native void endInitializing(Class<?> type, boolean succeeded);
+    static native boolean passesToHandler();
+    static native void leavePrologue();
+    static native void fail(Throwable[] chain, String[] texts);
+    public static native void halt();
+    public static native void print(String text, boolean endsLine);
+
+    public static native void start(Thread thread, boolean daemon);
+    static native void endThread();
+    public static native int join(Thread thread, boolean interruptible, long nanos);
+    /** Waits until every other thread that is no daemon has ended. */
+    public static native int awaitOthers();
+    /** The ordinal of NEW, RUNNABLE or TERMINATED. */
+    public static native int liveness(Thread thread);
+    public static native int state(Thread thread);
+    public static native Thread[] liveThreads();
+    public static native int sleep(boolean interruptible, long nanos);
+    public static native void interrupt(Thread thread);
+    public static native boolean isInterrupted(Thread thread, boolean clear);
+    public static native void park(Object blocker, boolean interruptible, long nanos);
+    public static native void unpark(Thread thread);
+    public static native Object blocker(Thread thread);
+    public static native void beginAtomic();
+    public static native void endAtomic();
+
+    /** Whether the library must really lock an object that the program may lock too. */
+    public static native boolean isLockedByProgram(Object object);
+    /** How many times this thread holds a lock. Throws if it does not. */
+    public static native int holds(Object lock);
+    public static native void beginWait(Object monitor);
+    /** Waits to be notified or signalled, and then for the lock, unless null, to be free. */
+    public static native int awaitNotice(Object lock, boolean interruptible, long nanos);
+    public static native int reenter(Object monitor, int holds);
+
+    /** An instance on which no constructor has run. */
+    public static native <T> T allocate(Class<T> type);
+    static native Object allocateLike(Object original);
+    static native int slotCount(Object object);
+    static native boolean holdsRef(Object object, int slot);
+    static native Object getRef(Object object, int slot);
+    static native long getBits(Object object, int slot);
+    static native void initRef(Object object, int slot, Object value);
+    static native void initBits(Object object, int slot, long bits);
+    static native long copyElement(Object array, int index);
+    static native void pasteElement(Object array, int index, long bits);
+    static native StackTraceElement traceFrame(int pc);
+
+    /** The low byte of a mode is the descriptor of the variable's type. */
+    public static native long accessBits(int mode, Object base, long offset, long first, long second);
+    public static native Object accessRef(int mode, Object base, long offset, Object first, Object second);
+    /** Of a declared or inherited field, or -1. */
+    public static native long fieldOffset(Class<?> type, String name);
+    public static native Class<?> fieldType(Class<?> type, String name);
+    /** Null unless the field is static. */
+    public static native Class<?> staticFieldHolder(Class<?> type, String name);
+    public static native int elementBytes(Class<?> arrayOrPrimitive);
+}

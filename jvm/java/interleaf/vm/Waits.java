@@ -1,0 +1,37 @@
+package interleaf.vm;
+
+/** What all blocking methods share. */
+public final class Waits {
+    private Waits() {}
+
+    /** A timeout as Object.wait and Thread.join take it, where zero means none. */
+    public static long fromMillis(long millis) {
+        return millis == 0 ? Vm.FOREVER : toNanos(millis);
+    }
+
+    public static long toNanos(long millis) {
+        if (millis < 0) {
+            throw new IllegalArgumentException("timeout value is negative");
+        }
+        return millis > Long.MAX_VALUE / 1_000_000 ? Long.MAX_VALUE : millis * 1_000_000;
+    }
+
+    /** The time left until a deadline that the caller took from the wall clock. */
+    public static long untilMillis(long deadline) {
+        return toNanos(Math.max(deadline - System.currentTimeMillis(), 0));
+    }
+
+    public static void checkInterrupt() throws InterruptedException {
+        if (Vm.isInterrupted(Thread.currentThread(), true)) {
+            throw new InterruptedException();
+        }
+    }
+
+    /** Whether a wait got what it waited for. Throws if it was interrupted. */
+    public static boolean succeeded(int wake) throws InterruptedException {
+        if (wake == Vm.INTERRUPTED) {
+            checkInterrupt();
+        }
+        return wake == Vm.DONE;
+    }
+}

@@ -1,0 +1,22 @@
+package overlay.java.lang;
+
+import interleaf.vm.Copies;
+import interleaf.vm.Vm;
+import interleaf.vm.Waits;
+
+public class Object_ {
+    @Override
+    protected Object clone() throws CloneNotSupportedException {
+        return Copies.of(this);
+    }
+
+    public void wait_(long millis) throws InterruptedException {
+        long nanos = Waits.fromMillis(millis);
+        int holds = Vm.holds(this);
+        Waits.checkInterrupt();
+        Vm.beginWait(this);
+        int wake = Vm.awaitNotice(this, true, nanos);
+        Vm.reenter(this, holds);
+        Waits.succeeded(wake);
+    }
+}

@@ -1,0 +1,49 @@
+package overlay.java.lang;
+
+import interleaf.vm.Vm;
+
+/** A group keeps no list of its threads, whose order would split states. */
+public class ThreadGroup_ {
+    private String name;
+    private int maxPriority;
+
+    public static ThreadGroup mainGroup() {
+        ThreadGroup_ system = Vm.allocate(ThreadGroup_.class);
+        system.name = "system";
+        system.maxPriority = Thread.MAX_PRIORITY;
+        return new ThreadGroup((ThreadGroup) (Object) system, "main");
+    }
+
+    void addUnstarted() {}
+
+    public int activeCount() {
+        return enumerate(null, true);
+    }
+
+    public int enumerate(Thread[] list) {
+        return enumerate(list, true);
+    }
+
+    public int enumerate(Thread[] list, boolean recurse) {
+        ThreadGroup self = (ThreadGroup) (Object) this;
+        int count = 0;
+        for (Thread thread : Vm.liveThreads()) {
+            ThreadGroup group = thread.getThreadGroup();
+            if ((group == self || recurse && self.parentOf(group)) && (list == null || count < list.length)) {
+                if (list != null) {
+                    list[count] = thread;
+                }
+                count++;
+            }
+        }
+        return count;
+    }
+
+    public void interrupt() {
+        for (Thread thread : Vm.liveThreads()) {
+            if (((ThreadGroup) (Object) this).parentOf(thread.getThreadGroup())) {
+                thread.interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package overlay.java.lang;
+
+import interleaf.vm.Vm;
+import interleaf.vm.Waits;
+import overlay.jdk.internal.vm.ThreadContainer_;
+
+/** Keeps a thread's status in the machine, the same way on every JDK. */
+public class Thread_ {
+    private static final int RUNNABLE = 1;
+    private static final int TERMINATED = 5;
+
+    /** One more than the machine's index of this thread, once started. */
+    int number;
+    volatile boolean interrupted;
+    /** From JDK 21. */
+    ThreadContainer_ container;
+
+    private native void exit();
+
+    private Thread self() {
+        return (Thread) (Object) this;
+    }
+
+    public void start() {
+        if (Vm.isLockedByProgram(this)) {
+            synchronized (this) {
+                start0();
+            }
+        } else {
+            start0();
+        }
+    }
+
+    private void start0() {
+        Vm.start(self(), self().isDaemon());
+    }
+
+    public void leaveContainer() {
+        if (container != null) {
+            exit();
+        }
+    }
+
+    public final void join(long millis) throws InterruptedException {
+        long nanos = Waits.fromMillis(millis);
+        if (!Vm.isLockedByProgram(this)) {
+            Waits.succeeded(Vm.join(self(), true, nanos));
+            return;
+        }
+        synchronized (this) {
+            while (isAlive()) {
+                wait(millis);
+                if (millis > 0) {
+                    return;
+                }
+            }
+        }
+    }
+
+    public final boolean isAlive() {
+        return Vm.liveness(self()) == RUNNABLE;
+    }
+
+    /** From JDK 21. */
+    boolean isTerminated() {
+        return Vm.liveness(self()) == TERMINATED;
+    }
+
+    public Thread.State getState() {
+        return threadState();
+    }
+
+    Thread.State threadState() {
+        return Thread.State.values()[Vm.state(self())];
+    }
+
+    public static void sleep(long millis) throws InterruptedException {
+        sleepNanos(Waits.toNanos(millis));
+    }
+
+    /** JDK 21's name. */
+    private static void sleep0(long nanos) throws InterruptedException {
+        sleepNanos(nanos);
+    }
+
+    private static void sleepNanos(long nanos) throws InterruptedException {
+        if (Vm.sleep(true, nanos) == Vm.INTERRUPTED) {
+            Thread.interrupted();
+            throw new InterruptedException("sleep interrupted");
+        }
+    }
+
+    public void interrupt() {
+        Vm.interrupt(self());
+    }
+
+    public boolean isInterrupted() {
+        return Vm.isInterrupted(self(), false);
+    }
+
+    public static boolean interrupted() {
+        return Vm.isInterrupted(Thread.currentThread(), true);
+    }
+}

@@ -1,0 +1,129 @@
+package overlay.java.lang.invoke;
+
+import interleaf.vm.Bits;
+import interleaf.vm.Vm;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Array;
+
+/** A handle is a type and a way to find an offset. Each call to it is linked to `bits` or `boxed`. */
+public class VarHandle_ {
+    private static final int TYPE_MASK = 0xFF;
+    private static final int OPERATION_SHIFT = 9;
+    private static final int GET = 0;
+    private static final int SET = 1;
+    private static final int COMPARE_AND_SET = 2;
+    private static final int COMPARE_AND_EXCHANGE = 3;
+    private static final long ELEMENTS_OFFSET = 24;
+
+    private Class<?> variable;
+    private char type;
+    /** The class of the first coordinate, or the one that holds a static field. */
+    private Class<?> holder;
+    private boolean isStatic;
+    private long fieldOffset;
+    /** For an array: the bytes in an element, and the elements in a value. */
+    private int scale;
+    private int span;
+    private boolean isBigEndian;
+
+    static {}
+
+    private static VarHandle_ create(Class<?> holder, Class<?> variable) {
+        VarHandle_ handle = Vm.allocate(VarHandle_.class);
+        handle.holder = holder;
+        handle.variable = variable;
+        handle.type = Bits.typeOf(variable);
+        return handle;
+    }
+
+    static VarHandle ofField(Class<?> holder, String name, Class<?> variable, boolean isStatic)
+            throws NoSuchFieldException, IllegalAccessException {
+        if (Vm.fieldType(holder, name) != variable) {
+            throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name);
+        }
+        Class<?> staticHolder = Vm.staticFieldHolder(holder, name);
+        if (isStatic != (staticHolder != null)) {
+            throw new IllegalAccessException("no such field: " + holder.getName() + "." + name);
+        }
+        VarHandle_ handle = create(isStatic ? staticHolder : holder, variable);
+        handle.isStatic = isStatic;
+        handle.fieldOffset = Vm.fieldOffset(holder, name);
+        return (VarHandle) (Object) handle;
+    }
+
+    static VarHandle ofElements(Class<?> array, Class<?> view, boolean isBigEndian) {
+        int scale = Vm.elementBytes(array);
+        VarHandle_ handle = create(array, view.getComponentType());
+        handle.scale = scale;
+        handle.span = Vm.elementBytes(view) / scale;
+        handle.isBigEndian = isBigEndian;
+        return (VarHandle) (Object) handle;
+    }
+
+    public Class<?> varType() {
+        return variable;
+    }
+
+    @Override
+    public String toString() {
+        return "VarHandle[varType=" + variable.getName() + "]";
+    }
+
+    public static void fullFence() {}
+    public static void acquireFence() {}
+    public static void releaseFence() {}
+    public static void loadLoadFence() {}
+    public static void storeStoreFence() {}
+
+    private Object base(Object target) {
+        if (isStatic) {
+            Vm.ensureInitialized(holder);
+            return holder;
+        }
+        return target.getClass() == holder ? target : holder.cast(target);
+    }
+
+    private long offset(Object target, int index) {
+        if (scale == 0) {
+            return fieldOffset;
+        }
+        int length = Array.getLength(target) - span + 1;
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+        return ELEMENTS_OFFSET + (long) index * scale;
+    }
+
+    private long ordered(long bits) {
+        if (!isBigEndian) {
+            return bits;
+        }
+        long reversed = Long.reverseBytes(bits) >>> (64 - 8 * span);
+        return type == 'S' ? Integer.toUnsignedLong((short) reversed) : reversed;
+    }
+
+    final long bits(int mode, Object target, int index, long first, long second) {
+        char given = (char) (mode & TYPE_MASK);
+        if (given != type) {
+            Object result = boxed(mode - given, target, index, Bits.box(given, first), Bits.box(given, second));
+            return mode >> OPERATION_SHIFT == SET ? 0 : Bits.unbox(mode >> OPERATION_SHIFT == COMPARE_AND_SET ? 'Z' : given, result);
+        }
+        long result = Vm.accessBits(mode, base(target), offset(target, index), ordered(first), ordered(second));
+        return mode >> OPERATION_SHIFT == COMPARE_AND_SET ? result : ordered(result);
+    }
+
+    final Object boxed(int mode, Object target, int index, Object first, Object second) {
+        int operation = mode >> OPERATION_SHIFT;
+        boolean compares = operation == COMPARE_AND_SET || operation == COMPARE_AND_EXCHANGE;
+        if (type != 'L') {
+            long left = operation == GET ? 0 : Bits.unbox(type, first);
+            long result = bits(mode | type, target, index, left, compares ? Bits.unbox(type, second) : 0);
+            return Bits.box(operation == COMPARE_AND_SET ? 'Z' : type, result);
+        }
+        variable.cast(compares ? second : first);
+        if (operation != COMPARE_AND_SET) {
+            return Vm.accessRef(mode | 'L', base(target), offset(target, index), first, second);
+        }
+        return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(target), offset(target, index), first, second) == first;
+    }
+}

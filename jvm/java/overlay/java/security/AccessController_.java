@@ -1,0 +1,40 @@
+package overlay.java.security;
+
+import java.security.AccessControlContext;
+import java.security.PrivilegedAction;
+import java.security.PrivilegedActionException;
+import java.security.PrivilegedExceptionAction;
+
+/** There is no security manager, so there is no context to keep. */
+public class AccessController_ {
+    public static AccessControlContext getContext() {
+        return null;
+    }
+
+    public static <T> T doPrivileged(PrivilegedAction<T> action) {
+        return action.run();
+    }
+
+    public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context) {
+        return action.run();
+    }
+
+    public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context, java.security.Permission... limits) {
+        return action.run();
+    }
+
+    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action) throws PrivilegedActionException {
+        try {
+            return action.run();
+        } catch (RuntimeException unchecked) {
+            throw unchecked;
+        } catch (Exception checked) {
+            throw new PrivilegedActionException(checked);
+        }
+    }
+
+    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action, AccessControlContext context)
+            throws PrivilegedActionException {
+        return doPrivileged(action);
+    }
+}

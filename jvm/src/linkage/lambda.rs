@@ -1,0 +1,115 @@
+//! `LambdaMetafactory`: a class for each call site, with a field for each captured value.
+
+use noak::AccessFlags;
+use noak::reader::cpool::MethodKind;
+
+use super::assembler::{Assembler, OBJECT, generated_class};
+use crate::code::{CallSite, Constant, FieldAccess, Insn, Invoke, Member};
+use crate::machine::HEADER_WORDS;
+use crate::program::descriptor::{class_name, descriptor_of};
+use crate::program::{Definition, FieldDefinition, Kind, MethodDefinition, Signature};
+
+const SERIALIZABLE: i32 = 1;
+
+struct Lambda<'a> {
+    captures: Vec<Member>,
+    kind: MethodKind,
+    target: &'a Member,
+    instantiated: Signature<'a>,
+}
+
+/// The class's first method makes its instances.
+pub fn generate(class: &str, site: &CallSite) -> Result<Definition, String> {
+    use Constant::{MethodHandle, MethodType};
+    let [MethodType(erased), MethodHandle(kind, target), MethodType(instantiated), extras @ ..] =
+        &site.arguments[..]
+    else {
+        return Err("a lambda has the wrong arguments".into());
+    };
+    let factory = Signature::parse(&site.descriptor)?;
+    let capture =
+        |(index, descriptor): (usize, &&str)| Member::new(class, &format!("arg${}", index + 1), descriptor);
+    let captures = factory.parameters.iter().enumerate().map(capture).collect();
+    let lambda = Lambda { captures, kind: *kind, target, instantiated: Signature::parse(instantiated)? };
+
+    let mut definition = generated_class(class, vec![lambda.factory(class, &site.descriptor)]);
+    definition.interfaces.push(class_name(factory.result).into());
+    definition.methods.push(lambda.method(&site.name, erased)?);
+    // `altMetafactory` adds flags, marker interfaces and bridges, each list after its length.
+    if matches!(extras.first(), Some(Constant::Int(flags)) if flags & SERIALIZABLE != 0) {
+        definition.interfaces.push("java/io/Serializable".into());
+    }
+    for extra in extras {
+        match extra {
+            Constant::Class(marker) => definition.interfaces.push(marker.clone()),
+            MethodType(bridge) => definition.methods.push(lambda.method(&site.name, bridge)?),
+            _ => {}
+        }
+    }
+    let field = |name: &str, descriptor: &str, flags| FieldDefinition {
+        name: name.into(),
+        descriptor: descriptor.into(),
+        flags: flags | AccessFlags::PRIVATE | AccessFlags::FINAL,
+        constant: None,
+        is_injected: flags == AccessFlags::STATIC,
+    };
+    definition.fields = if lambda.captures.is_empty() {
+        // Room in the mirror for the one instance.
+        (0..HEADER_WORDS).map(|_| field("instance", "J", AccessFlags::STATIC)).collect()
+    } else {
+        lambda
+            .captures
+            .iter()
+            .map(|capture| field(&capture.name, &capture.descriptor, AccessFlags::empty()))
+            .collect()
+    };
+    Ok(definition)
+}
+
+impl Lambda<'_> {
+    fn factory(&self, class: &str, descriptor: &str) -> MethodDefinition {
+        let mut code = Assembler::default();
+        code.add(if self.captures.is_empty() {
+            Insn::Push(Constant::Singleton(class.into()))
+        } else {
+            Insn::New(class.into())
+        });
+        for capture in &self.captures {
+            code.add(Insn::Dup { slots: 1, under: 0 });
+            code.load_next(&capture.descriptor);
+            code.add(Insn::Field(FieldAccess::Put, capture.clone()));
+        }
+        code.finish("get$Lambda", descriptor, AccessFlags::STATIC)
+    }
+
+    fn method(&self, name: &str, descriptor: &str) -> Result<MethodDefinition, String> {
+        let (own, target) = (Signature::parse(descriptor)?, Signature::parse(&self.target.descriptor)?);
+        let owner = descriptor_of(&self.target.class);
+        let (invoke, receiver, result) = match self.kind {
+            MethodKind::InvokeStatic => (Invoke::Static, None, target.result),
+            MethodKind::NewInvokeSpecial => (Invoke::Special, None, &*owner),
+            MethodKind::InvokeSpecial => (Invoke::Special, Some(&*owner), target.result),
+            _ => (Invoke::Virtual, Some(&*owner), target.result),
+        };
+        let mut code = Assembler::default();
+        code.bytecode.locals = 1;
+        if self.kind == MethodKind::NewInvokeSpecial {
+            code.allocate(&self.target.class);
+        }
+        for capture in &self.captures {
+            code.add(Insn::Load(Kind::Ref, 0));
+            code.add(Insn::Field(FieldAccess::Get, capture.clone()));
+        }
+        let wanted = receiver.into_iter().chain(target.parameters.iter().copied()).skip(self.captures.len());
+        for ((erased, instantiated), wanted) in
+            own.parameters.iter().zip(&self.instantiated.parameters).zip(wanted)
+        {
+            code.load_next(erased);
+            code.convert(erased, instantiated);
+            code.convert(instantiated, if wanted.len() > 1 { OBJECT } else { wanted });
+        }
+        code.add(Insn::Invoke(invoke, self.target.clone()));
+        code.convert(result, own.result);
+        Ok(code.finish(name, descriptor, AccessFlags::empty()))
+    }
+}

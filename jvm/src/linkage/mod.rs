@@ -1,0 +1,58 @@
+//! Does the work of `java.lang.invoke`, which is never started: each dynamic call site becomes a call to
+//! a generated static method.
+
+mod assembler;
+mod concat;
+mod entry;
+mod lambda;
+mod memory;
+
+use interleaf_scheduler::Fault;
+
+pub use assembler::Assembler;
+pub use entry::entry_point;
+pub use memory::unsafe_accessor;
+
+use crate::code::{CallSite, Label, Member};
+use crate::natives::memory::Mode;
+use crate::program::{Method, Program};
+
+/// The method that serves the `invokedynamic` at `insn` of `host`.
+pub fn call_site<'p>(
+    program: &'p Program,
+    host: &Method,
+    insn: Label,
+    site: &CallSite,
+) -> Result<&'p Method, Fault> {
+    let host_class = program.class(host.class);
+    // Named after its place, so that the name is the same in every run.
+    let index = host_class.methods.iter().position(|&method| method == host.id).unwrap_or_default();
+    let name = format!("{}$$Lambda${index}${insn}", host_class.name);
+    program.generated(name.clone(), || {
+        let Member { class, name: bootstrap, .. } = &site.bootstrap;
+        let definition = match class.as_str() {
+            "java/lang/invoke/LambdaMetafactory" => lambda::generate(&name, site),
+            "java/lang/invoke/StringConcatFactory" => concat::generate(&name, site),
+            _ => {
+                return Err(Fault::Unsupported(format!(
+                    "the bootstrap method {class}.{bootstrap} is not supported"
+                )));
+            }
+        };
+        definition
+            .map_err(|cause| Fault::BadInput(format!("{} is corrupt: {cause}", program.method_name(host))))
+    })
+}
+
+/// The static method that serves a call to a signature-polymorphic method, if `member` is one.
+pub fn polymorphic_call<'p>(program: &'p Program, member: &Member) -> Result<Option<&'p Method>, Fault> {
+    if member.class == "java/lang/invoke/MethodHandle" && member.name.starts_with("invoke") {
+        return Err(Fault::Unsupported("method handles are not supported".into()));
+    }
+    let mode = (member.class == memory::VAR_HANDLE).then(|| Mode::named(&member.name, "")).flatten();
+    let Some(mode) = mode else { return Ok(None) };
+    let name = format!("interleaf/vm/Handle${}{}", member.name, member.descriptor);
+    program
+        .generated(name.clone(), || memory::handle_adapter(&name, mode, member).map_err(Fault::BadInput))
+        .map(Some)
+}

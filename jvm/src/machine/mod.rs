@@ -1,0 +1,196 @@
+//! The state of a run, and the means to move it forwards and back.
+
+mod access;
+mod collect;
+mod deliberate;
+mod fingerprint;
+mod footprint;
+mod heap;
+mod initialize;
+mod inspect;
+mod interpret;
+mod link;
+mod locks;
+mod objects;
+mod record;
+mod run;
+mod sharing;
+mod stack;
+mod system;
+mod thread_view;
+mod threads;
+mod waiting;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use interleaf_scheduler::Fault;
+use rustc_hash::FxHashMap;
+
+pub(crate) use access::Action;
+pub use access::Cell;
+pub use footprint::{Race, RacingAccess};
+pub use heap::Ref;
+pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS};
+pub use inspect::{Position, Value};
+pub(crate) use locks::Lock;
+pub(crate) use objects::ELEMENTS_OFFSET;
+pub use record::{Failure, Happening, Thrown, What};
+pub(crate) use run::{Flow, Stop};
+pub use sharing::Assumption;
+pub(crate) use sharing::{Level, Usage};
+pub use system::Mark;
+pub use thread_view::ThreadView;
+pub(crate) use threads::{MAX_THREADS, Thread};
+pub use waiting::{Need, Timeout, Until};
+pub(crate) use waiting::{Patience, Wake};
+
+use crate::code::{Code, Op, Pc};
+use crate::program::{ClassId, MethodId, Program};
+use crate::{Entry, linkage};
+
+/// A JVM that runs one thread at a time, a step at a time, and can undo its steps.
+pub struct Machine<'p> {
+    pub program: &'p Program,
+    /// Calls the user's entry method.
+    pub(crate) entry: MethodId,
+    stop: Arc<AtomicBool>,
+
+    // The state.
+    pub(crate) heap: heap::Heap,
+    pub(crate) threads: threads::Threads,
+    saved: stack::SavedFrames<'p>,
+    /// Nanoseconds since the run began. It stands still until the program reads it.
+    pub(crate) clock: i64,
+    /// This is the initial state, and it has one choice.
+    is_opening: bool,
+
+    // This round.
+    pub(crate) sharing: sharing::Sharing,
+    initial: Mark,
+    /// Objects below this exist in the initial state.
+    base_top: u32,
+    preloaded: usize,
+    /// Main is running alone towards the initial state. Nothing that it does is ever undone.
+    pub(crate) in_prologue: bool,
+    prologue_hashes: u64,
+    pub(crate) prologue_output: String,
+
+    // This machine's copy of the code, which linking changes.
+    ops: Vec<Op>,
+    owners: Vec<Option<&'p Code>>,
+    dispatch: FxHashMap<(ClassId, MethodId), Pc>,
+    /// The slot of `AbstractQueuedSynchronizer.state`, once a latch or semaphore has been used.
+    pub(crate) synchronizer_state: u32,
+
+    // The running thread.
+    pub(crate) current: u32,
+    pub(crate) pc: Pc,
+    base: u32,
+    stack: Vec<u64>,
+    frames: Vec<stack::Frame>,
+    saved_below: stack::SavedId,
+    saved_depth: u32,
+    max_depth: u32,
+    fuel: u32,
+    collect_at: usize,
+    concurrent: bool,
+    watch_mask: u64,
+    phase: access::Phase,
+    /// What the thread was resting for, and the option picked, until an op takes them.
+    resumed: Option<(Need, u32)>,
+
+    // What the last steps showed.
+    footprints: footprint::Footprints,
+    races: Vec<Race<'p>>,
+    pub(crate) failure: Option<Box<Failure<'p>>>,
+    pub(crate) recording: Option<Vec<Happening<'p>>>,
+
+    // Scratch space.
+    walk: fingerprint::Walk,
+    survivors: Vec<u64>,
+    escaping: Vec<Ref>,
+}
+
+impl<'p> Machine<'p> {
+    /// Starts the program, and runs it up to its first thread start, data choice, failure or end.
+    /// That is the initial state. Raising `stop` interrupts a long step.
+    pub fn launch(program: &'p Program, entry: &Entry, stop: Arc<AtomicBool>) -> Result<Self, Fault> {
+        let mut machine = Machine::new(program, linkage::entry_point(program, entry)?.id, stop);
+        machine.stack = vec![0; 2 * stack::WINDOW];
+        for bottom in [program.known.run_main, program.known.run_thread] {
+            machine.load_code(program.method(bottom))?;
+        }
+        machine.spawn(program.known.run_main, Ref::NULL, false)?;
+        machine.run_prologue()?;
+        Ok(machine)
+    }
+
+    fn new(program: &'p Program, entry: MethodId, stop: Arc<AtomicBool>) -> Self {
+        Machine {
+            program,
+            entry,
+            stop,
+            heap: heap::Heap::new(),
+            threads: threads::Threads::default(),
+            saved: stack::SavedFrames::default(),
+            clock: 0,
+            is_opening: false,
+            sharing: sharing::Sharing::new(program.settings.reduction),
+            initial: Mark::default(),
+            base_top: 0,
+            preloaded: 0,
+            in_prologue: false,
+            prologue_hashes: 0,
+            prologue_output: String::new(),
+            ops: Vec::new(),
+            owners: Vec::new(),
+            dispatch: FxHashMap::default(),
+            synchronizer_state: 0,
+            current: 0,
+            pc: 0,
+            base: 0,
+            stack: Vec::new(),
+            frames: Vec::new(),
+            saved_below: stack::NO_FRAME,
+            saved_depth: 0,
+            max_depth: program.settings.max_stack_depth,
+            fuel: 0,
+            collect_at: 0,
+            concurrent: false,
+            watch_mask: 0,
+            phase: access::Phase::Open,
+            resumed: None,
+            footprints: footprint::Footprints::default(),
+            races: Vec::new(),
+            failure: None,
+            recording: None,
+            walk: fingerprint::Walk::default(),
+            survivors: Vec::new(),
+            escaping: Vec::new(),
+        }
+    }
+
+    /// Adds a thread that will run `method`, which is loaded and has no parameters.
+    pub(crate) fn spawn(&mut self, method: MethodId, object: Ref, is_daemon: bool) -> Result<u32, Fault> {
+        let pc = self.program.code(self.program.method(method))?.entry;
+        let top = self.saved.save(stack::NO_FRAME, stack::Frame { pc, resume: pc, base: 0 }, &[], &[], 0);
+        let index = self.threads.add(Thread { object, top, is_daemon, ..Thread::default() });
+        self.update_watch();
+        Ok(index)
+    }
+
+    /// Ends every thread but the running one.
+    pub(crate) fn kill_other_threads(&mut self) {
+        for index in 0..self.threads.count() {
+            if index != self.current {
+                *self.threads.edit(index) = Thread { top: stack::NO_FRAME, ..Thread::default() };
+            }
+        }
+    }
+
+    /// Ends the prologue before the current op, which is about to do what a search must see.
+    pub(crate) fn leave_prologue(&self) -> Flow<()> {
+        if self.in_prologue { Err(Stop::Rest) } else { Ok(()) }
+    }
+}

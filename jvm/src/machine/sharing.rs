@@ -1,0 +1,256 @@
+//! What the search has learnt about each location, and so how large a step may be.
+//!
+//! A location begins *free*: assumed to be read only, or used by one thread only. An access that refutes
+//! this makes it *guarded*: assumed never to race. A race makes it *visible*. Each promotion makes the
+//! round stale and takes effect in the next, so a round that ends with none has confirmed every
+//! assumption. `docs/reduction.md` has the argument.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use crate::Reduction;
+use crate::program::{ClassId, Location, Program, locked};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Free,
+    Guarded,
+    Visible,
+}
+
+/// How a location is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Plain,
+    /// A volatile or atomic access, or one that tells whether a lock is held.
+    Atomic,
+    /// Taking or releasing a lock.
+    Locking,
+}
+
+/// Something that a verdict rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assumption {
+    NoSpuriousWakeups,
+    LongTimeouts,
+    VirtualClock,
+    FixedRandomSeed,
+    FixedProcessorCount,
+    EmptyInput,
+    AtomicSections,
+}
+
+impl Assumption {
+    const ALL: [Assumption; 7] = [
+        Self::NoSpuriousWakeups,
+        Self::LongTimeouts,
+        Self::VirtualClock,
+        Self::FixedRandomSeed,
+        Self::FixedProcessorCount,
+        Self::EmptyInput,
+        Self::AtomicSections,
+    ];
+}
+
+/// What is known of a location. From `FIRST_THREAD` on, it is `2 * thread + written`, offset by that.
+type Code = u16;
+
+const UNTOUCHED: Code = 0;
+const READ_BY_MANY: Code = 1;
+/// Free for the rest of this round, which is stale.
+const REFUTED: Code = 2;
+const GUARDED: Code = 3;
+const VISIBLE: Code = 4;
+const FIRST_THREAD: Code = 6;
+
+#[derive(Clone, Default)]
+struct Learnt {
+    /// For the free locations.
+    users: FxHashMap<Location, Code>,
+    /// The others, each with the usage that promoted it. `Usage::Atomic` means visible.
+    promoted: FxHashMap<Location, Usage>,
+    racy: BTreeSet<Location>,
+    /// Library classes to initialise before the search begins.
+    preloads: Vec<ClassId>,
+}
+
+/// Shared by the workers of one search.
+#[derive(Default)]
+struct Facts {
+    is_stale: AtomicBool,
+    assumptions: AtomicU32,
+    learnt: Mutex<Learnt>,
+}
+
+#[derive(Clone)]
+pub struct Sharing {
+    pub reduction: Reduction,
+    facts: Arc<Facts>,
+    /// By location: this round's levels, and a cache of `Learnt::users`.
+    codes: Vec<Code>,
+    /// The code for "written by the running thread".
+    own: Code,
+}
+
+impl Sharing {
+    pub fn new(reduction: Reduction) -> Self {
+        Sharing { reduction, facts: Arc::default(), codes: Vec::new(), own: 0 }
+    }
+
+    /// Knows as much, but from now on learns by itself.
+    pub fn detached(&self, reduction: Reduction) -> Self {
+        let learnt = Mutex::new(locked(&self.facts.learnt).clone());
+        let assumptions = self.facts.assumptions.load(Ordering::Relaxed).into();
+        Sharing {
+            facts: Arc::new(Facts { learnt, assumptions, ..Facts::default() }),
+            ..Sharing::new(reduction)
+        }
+    }
+
+    /// Puts all that has been learnt into effect, and gives the classes to initialise.
+    pub fn begin_round(&mut self, program: &Program) -> Vec<ClassId> {
+        let facts = self.facts.clone();
+        let learnt = locked(&facts.learnt);
+        facts.is_stale.store(false, Ordering::Relaxed);
+        self.codes.fill(UNTOUCHED);
+        for (&location, &usage) in &learnt.promoted {
+            let is_guarded = match usage {
+                Usage::Plain => self.reduction == Reduction::Full,
+                Usage::Locking => self.reduction > Reduction::Off && !program.settings.observe_locks,
+                Usage::Atomic => false,
+            };
+            self.set_code(location, if is_guarded { GUARDED } else { VISIBLE });
+        }
+        if self.reduction == Reduction::Off {
+            self.set_code(Location::LIVENESS, VISIBLE);
+        }
+        learnt.preloads.clone()
+    }
+
+    #[inline]
+    pub fn begin_step(&mut self, thread: u32) {
+        self.own = FIRST_THREAD + 2 * thread as Code + 1;
+    }
+
+    #[inline(always)]
+    fn code(&self, location: Location) -> Code {
+        self.codes.get(location.0 as usize).copied().unwrap_or(UNTOUCHED)
+    }
+
+    fn set_code(&mut self, location: Location, code: Code) {
+        let index = location.0 as usize;
+        if self.codes.len() <= index {
+            self.codes.resize(index + 1, UNTOUCHED);
+        }
+        self.codes[index] = code;
+    }
+
+    /// Whether the running thread may make this access, with nothing to learn from it.
+    #[inline(always)]
+    pub fn is_known_free(&self, location: Location, is_write: bool) -> bool {
+        let code = self.code(location);
+        if is_write { code == self.own } else { code == READ_BY_MANY || code | 1 == self.own }
+    }
+
+    /// The level of a location that the running thread is about to use.
+    #[inline]
+    pub fn classify(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {
+        match self.code(location) {
+            VISIBLE => Level::Visible,
+            GUARDED if usage == Usage::Atomic => {
+                self.expose(location);
+                Level::Visible
+            }
+            GUARDED => Level::Guarded,
+            REFUTED => Level::Free,
+            _ if self.is_known_free(location, is_write) => Level::Free,
+            _ => self.learn(program, location, is_write, usage),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {
+        let info = program.location(location);
+        if self.reduction == Reduction::Off && info.is_users_variable {
+            self.set_code(location, VISIBLE);
+            return Level::Visible;
+        }
+        let mut learnt = locked(&self.facts.learnt);
+        let users = learnt.users.entry(location).or_insert(UNTOUCHED);
+        let was_written = *users >= FIRST_THREAD && *users % 2 == 1;
+        *users = if *users == UNTOUCHED || *users | 1 == self.own {
+            self.own - Code::from(!is_write && !was_written)
+        } else if is_write || was_written || *users == REFUTED {
+            REFUTED
+        } else {
+            READ_BY_MANY
+        };
+        let code = *users;
+        if code == REFUTED {
+            learnt.promoted.entry(location).or_insert(if info.is_volatile { Usage::Atomic } else { usage });
+            self.facts.is_stale.store(true, Ordering::Relaxed);
+        }
+        drop(learnt);
+        self.set_code(location, code);
+        Level::Free
+    }
+
+    #[inline]
+    pub fn is_exposed(&self, location: Location) -> bool {
+        self.code(location) == VISIBLE
+    }
+
+    /// Makes a location visible from the next round on.
+    #[inline]
+    pub fn expose(&self, location: Location) {
+        if !self.is_exposed(location) {
+            locked(&self.facts.learnt).promoted.insert(location, Usage::Atomic);
+            self.facts.is_stale.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Before the search begins, nothing has relied on a location's level yet.
+    pub fn expose_now(&mut self, location: Location) {
+        locked(&self.facts.learnt).promoted.insert(location, Usage::Atomic);
+        self.set_code(location, VISIBLE);
+    }
+
+    pub fn note_race(&self, location: Location) {
+        locked(&self.facts.learnt).racy.insert(location);
+    }
+
+    pub fn racy(&self) -> Vec<Location> {
+        locked(&self.facts.learnt).racy.iter().copied().collect()
+    }
+
+    /// Asks for a library class to be initialised before the next round, so that it splits no states.
+    pub fn preload(&self, class: ClassId) {
+        let preloads = &mut locked(&self.facts.learnt).preloads;
+        if !preloads.contains(&class) {
+            preloads.push(class);
+            self.facts.is_stale.store(true, Ordering::Relaxed);
+        }
+    }
+
+    #[inline]
+    pub fn is_stale(&self) -> bool {
+        self.facts.is_stale.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    pub fn rely_on(&self, assumption: Assumption) {
+        // Reading first keeps the cache line shared between workers.
+        let bit = 1 << assumption as u32;
+        if self.facts.assumptions.load(Ordering::Relaxed) & bit == 0 {
+            self.facts.assumptions.fetch_or(bit, Ordering::Relaxed);
+        }
+    }
+
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        let bits = self.facts.assumptions.load(Ordering::Relaxed);
+        Assumption::ALL.into_iter().filter(|&assumption| bits & 1 << assumption as u32 != 0).collect()
+    }
+}

@@ -1,0 +1,183 @@
+//! Call stacks. A resting thread's frames are *saved*: immutable, linked to their callers, and holding
+//! only live values. A step restores the top one, and the others only if it returns to them.
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Machine, Position};
+use crate::code::{Code, Live, Pc};
+
+/// Registers that an op can name, and so that the stack must have above each frame's base.
+pub const WINDOW: usize = 1 << 16;
+
+/// In a hash, stands for a reference to a young object.
+const YOUNG: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    pub pc: Pc,
+    /// Where to go on when the callee returns: after `pc`, or at it to try the op again.
+    pub resume: Pc,
+    /// The place of its first register in the stack.
+    pub base: u32,
+}
+
+/// The index of a saved frame.
+pub type SavedId = u32;
+
+pub const NO_FRAME: SavedId = SavedId::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Saved<'p> {
+    /// Of this frame and its callers, young objects aside.
+    pub hash: u128,
+    pub live: &'p [Live],
+    pub frame: Frame,
+    pub caller: SavedId,
+    /// The nearest frame, from this one down, that refers to a young object.
+    pub with_young: SavedId,
+    values: u32,
+    depth: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct SavedFrames<'p> {
+    frames: Vec<Saved<'p>>,
+    values: Vec<u64>,
+    scratch: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SavedMark(u32, u32);
+
+impl<'p> SavedFrames<'p> {
+    #[inline]
+    pub fn get(&self, id: SavedId) -> Option<&Saved<'p>> {
+        self.frames.get(id as usize)
+    }
+
+    /// The frame `id`, then its callers.
+    pub fn chain(&self, id: SavedId) -> impl Iterator<Item = &Saved<'p>> {
+        std::iter::successors(self.get(id), |saved| self.get(saved.caller))
+    }
+
+    #[inline]
+    pub fn values(&self, saved: &Saved<'p>) -> impl Iterator<Item = (&'p Live, u64)> {
+        saved.live.iter().zip(self.values[saved.values as usize..].iter().copied())
+    }
+
+    /// `registers` begins with the frame's own. Objects from `old_top` on are young.
+    #[inline]
+    pub fn save(
+        &mut self,
+        caller: SavedId,
+        frame: Frame,
+        live: &'p [Live],
+        registers: &[u64],
+        old_top: u32,
+    ) -> SavedId {
+        let id = self.frames.len() as SavedId;
+        let (below, depth, mut with_young) = self
+            .get(caller)
+            .map_or((0, 0, NO_FRAME), |caller| (caller.hash, caller.depth, caller.with_young));
+        let values = self.values.len() as u32;
+        self.scratch.clear();
+        self.scratch.extend([
+            below as u64,
+            (below >> 64) as u64,
+            u64::from(frame.pc) << 32 | u64::from(frame.resume),
+        ]);
+        for live in live {
+            let value = registers[usize::from(live.register)];
+            let is_young = live.is_ref && value >= old_top.into();
+            if is_young {
+                with_young = id;
+            }
+            self.values.push(value);
+            self.scratch.push(if is_young { YOUNG } else { value });
+        }
+        let hash = xxh3_128(bytemuck::cast_slice(&self.scratch));
+        self.frames.push(Saved { hash, live, frame, caller, with_young, values, depth: depth + 1 });
+        id
+    }
+
+    #[inline]
+    pub fn mark(&self) -> SavedMark {
+        SavedMark(self.frames.len() as u32, self.values.len() as u32)
+    }
+
+    #[inline]
+    pub fn rewind(&mut self, mark: SavedMark) {
+        self.frames.truncate(mark.0 as usize);
+        self.values.truncate(mark.1 as usize);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.frames.len() * size_of::<Saved<'_>>() + self.values.len() * 8
+    }
+}
+
+impl<'p> Machine<'p> {
+    #[inline]
+    pub(crate) fn code_at(&self, pc: Pc) -> &'p Code {
+        self.owners[pc as usize].expect("a thread is only ever in code that this machine has loaded")
+    }
+
+    /// The running thread's restored frame at `index`, counting from the bottom, and its live registers.
+    #[inline]
+    pub(super) fn running_frame(&self, index: usize) -> (Frame, &'p [Live]) {
+        let Some(&frame) = self.frames.get(index) else {
+            return (
+                Frame { pc: self.pc, resume: self.pc, base: self.base },
+                self.code_at(self.pc).live(self.pc),
+            );
+        };
+        // The arguments of a call belong to the callee.
+        let own = self.frames.get(index + 1).map_or(self.base, |callee| callee.base) - frame.base;
+        let live = self.code_at(frame.pc).live(frame.pc);
+        (frame, &live[..live.partition_point(|live| u32::from(live.register) < own)])
+    }
+
+    /// Saves the running thread's restored frames, and gives the top one.
+    #[inline]
+    pub(super) fn save_frames(&mut self, registers: &[u64], old_top: u32) -> SavedId {
+        (0..=self.frames.len()).fold(self.saved_below, |caller, index| {
+            let (frame, live) = self.running_frame(index);
+            self.saved.save(caller, frame, live, &registers[frame.base as usize..], old_top)
+        })
+    }
+
+    /// Takes the running thread's next frame off its stack, restoring it if it was saved.
+    #[inline]
+    pub(super) fn pop_frame(&mut self, registers: &mut [u64]) -> Option<Frame> {
+        self.frames.pop().or_else(|| {
+            let saved = self.saved.get(self.saved_below)?;
+            let own = &mut registers[saved.frame.base as usize..];
+            for (live, value) in self.saved.values(saved) {
+                own[usize::from(live.register)] = value;
+            }
+            self.saved_below = saved.caller;
+            self.saved_depth = saved.depth - 1;
+            Some(saved.frame)
+        })
+    }
+
+    /// The running thread's frames below the current one.
+    #[inline(always)]
+    pub(super) fn depth(&self) -> u32 {
+        self.saved_depth + self.frames.len() as u32
+    }
+
+    /// Where each frame of the running thread is, the current one first.
+    pub(crate) fn running_pcs(&self) -> impl Iterator<Item = Pc> {
+        let restored = self.frames.iter().rev().map(|frame| frame.pc);
+        [self.pc]
+            .into_iter()
+            .chain(restored)
+            .chain(self.saved.chain(self.saved_below).map(|saved| saved.frame.pc))
+    }
+
+    /// The running thread's stack, top first, as a stack trace shows it.
+    pub(crate) fn running_stack(&self) -> impl Iterator<Item = Position<'p>> {
+        self.running_pcs().map(|pc| self.position(pc)).filter(Position::is_shown)
+    }
+}

@@ -1,0 +1,233 @@
+//! A parsed class file, and its constant pool in our own terms.
+
+use std::sync::Arc;
+
+use noak::MStr;
+use noak::reader::cpool::{self, ConstantPool, Index, Item};
+use noak::reader::{Attribute, AttributeContent, DecodeMany};
+
+use super::class::{Body, Definition, FieldDefinition, MethodDefinition, Origin};
+use super::descriptor::is_field_descriptor;
+use super::overlay;
+use crate::code::{CallSite, Constant, Member};
+
+/// Why a class file cannot be used.
+pub type Malformed = Box<dyn std::error::Error + Send + Sync>;
+
+/// Dynamic constants may nest this deep.
+const MAX_CONSTANT_DEPTH: u32 = 8;
+
+pub struct Parsed<'a> {
+    pub class: noak::reader::Class<'a>,
+    pub methods: Vec<noak::reader::Method<'a>>,
+}
+
+self_cell::self_cell!(
+    struct Cell {
+        owner: Vec<u8>,
+        #[covariant]
+        dependent: Parsed,
+    }
+);
+
+pub struct ClassFile {
+    cell: Cell,
+    origin: Origin,
+}
+
+impl ClassFile {
+    pub fn parse(bytes: Vec<u8>, origin: Origin) -> Result<Arc<Self>, Malformed> {
+        let cell = Cell::try_new(bytes, |bytes| {
+            let class = noak::reader::Class::new(bytes)?;
+            let methods = class.methods().iter().collect::<Result<_, _>>()?;
+            Ok::<_, Malformed>(Parsed { class, methods })
+        })?;
+        Ok(Arc::new(ClassFile { cell, origin }))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.cell.borrow_owner()
+    }
+
+    pub fn is_overlay(&self) -> bool {
+        self.origin == Origin::Runtime
+    }
+
+    pub fn parsed(&self) -> &Parsed<'_> {
+        self.cell.borrow_dependent()
+    }
+
+    pub fn pool(&self) -> &ConstantPool<'_> {
+        self.parsed().class.pool()
+    }
+
+    /// The Java release that the file needs.
+    pub fn release(&self) -> u16 {
+        self.parsed().class.version().major.saturating_sub(44)
+    }
+
+    pub fn definition(self: &Arc<Self>) -> Result<Definition, Malformed> {
+        let Parsed { class, methods } = self.parsed();
+        let method = |(index, method): (usize, &noak::reader::Method<'_>)| {
+            Ok(MethodDefinition {
+                name: self.text(method.name())?,
+                descriptor: self.text(method.descriptor())?,
+                flags: method.access_flags(),
+                body: Body::File(self.clone(), index),
+                is_injected: false,
+            })
+        };
+        Ok(Definition {
+            name: self.class_name(class.this_class())?,
+            origin: self.origin,
+            flags: class.access_flags(),
+            superclass: class.super_class().map(|index| self.class_name(index)).transpose()?,
+            interfaces: class
+                .interfaces()
+                .iter()
+                .map(|index| self.class_name(index?))
+                .collect::<Result<_, _>>()?,
+            fields: class.fields().iter().map(|field| self.field(&field?)).collect::<Result<_, _>>()?,
+            methods: methods.iter().enumerate().map(method).collect::<Result<_, Malformed>>()?,
+            file: Some(self.clone()),
+        })
+    }
+
+    fn field<'a>(&'a self, field: &noak::reader::Field<'a>) -> Result<FieldDefinition, Malformed> {
+        let descriptor = self.field_descriptor(field.descriptor())?;
+        let constant = match self.attribute(field.attributes(), "ConstantValue")? {
+            Some(AttributeContent::ConstantValue(constant)) => Some(self.constant(constant.value())?),
+            _ => None,
+        };
+        if constant.as_ref().is_some_and(|constant| Some(constant.kind()) != super::Kind::of(&descriptor)) {
+            return Err("a field's constant has the wrong type".into());
+        }
+        let name = self.text(field.name())?;
+        Ok(FieldDefinition { name, descriptor, flags: field.access_flags(), constant, is_injected: false })
+    }
+
+    pub fn source_file(&self) -> Option<String> {
+        match self.attribute(self.parsed().class.attributes(), "SourceFile").ok()?? {
+            AttributeContent::SourceFile(source) => self.text(source.source_file()).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn raw_attribute<'a>(
+        &'a self,
+        attributes: DecodeMany<'a, Attribute<'a>, u16>,
+        name: &str,
+    ) -> Result<Option<Attribute<'a>>, Malformed> {
+        for attribute in attributes.iter() {
+            let attribute = attribute?;
+            if self.pool().get(attribute.name())?.content.as_bytes() == name.as_bytes() {
+                return Ok(Some(attribute));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn attribute<'a>(
+        &'a self,
+        attributes: DecodeMany<'a, Attribute<'a>, u16>,
+        name: &str,
+    ) -> Result<Option<AttributeContent<'a>>, Malformed> {
+        let attribute = self.raw_attribute(attributes, name)?;
+        Ok(attribute.map(|attribute| attribute.read_content(self.pool())).transpose()?)
+    }
+
+    /// A name or descriptor.
+    pub fn text(&self, index: Index<cpool::Utf8<'_>>) -> Result<String, Malformed> {
+        let content = self.pool().get(Index::<cpool::Utf8<'_>>::new(index.as_u16())?)?.content;
+        let text = content.to_str().map_or_else(|| content.chars_lossy().collect(), String::from);
+        Ok(if self.origin == Origin::Runtime { overlay::real_names(text) } else { text })
+    }
+
+    pub fn field_descriptor(&self, index: Index<cpool::Utf8<'_>>) -> Result<String, Malformed> {
+        let text = self.text(index)?;
+        if is_field_descriptor(&text) { Ok(text) } else { Err(format!("`{text}` is not a type").into()) }
+    }
+
+    pub fn class_name<'a>(&'a self, index: Index<cpool::Class<'a>>) -> Result<String, Malformed> {
+        self.text(self.pool().get(index)?.name)
+    }
+
+    pub fn member(&self, index: u16) -> Result<Member, Malformed> {
+        let (class, name_and_type) = match self.pool().get(Index::<Item<'_>>::new(index)?)? {
+            Item::FieldRef(member) => (member.class, member.name_and_type),
+            Item::MethodRef(member) => (member.class, member.name_and_type),
+            Item::InterfaceMethodRef(member) => (member.class, member.name_and_type),
+            _ => return Err(format!("constant {index} is not a field or method").into()),
+        };
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
+        Ok(Member { class: self.class_name(class)?, name, descriptor })
+    }
+
+    pub fn name_and_type<'a>(
+        &'a self,
+        index: Index<cpool::NameAndType<'a>>,
+    ) -> Result<(String, String), Malformed> {
+        let pair = self.pool().get(index)?;
+        Ok((self.text(pair.name)?, self.text(pair.descriptor)?))
+    }
+
+    pub fn constant(&self, index: Index<Item<'_>>) -> Result<Constant, Malformed> {
+        self.nested_constant(index.as_u16(), 0)
+    }
+
+    fn nested_constant(&self, index: u16, depth: u32) -> Result<Constant, Malformed> {
+        Ok(match self.pool().get(Index::<Item<'_>>::new(index)?)? {
+            Item::Integer(number) => Constant::Int(number.value),
+            Item::Long(number) => Constant::Long(number.value),
+            Item::Float(number) => Constant::Float(number.value),
+            Item::Double(number) => Constant::Double(number.value),
+            Item::String(string) => Constant::String(utf16(self.pool().get(string.string)?.content)),
+            Item::Class(class) => Constant::Class(self.text(class.name)?),
+            Item::MethodType(method) => Constant::MethodType(self.text(method.descriptor)?),
+            Item::MethodHandle(handle) => {
+                Constant::MethodHandle(handle.kind, Box::new(self.member(handle.reference.as_u16())?))
+            }
+            Item::Dynamic(dynamic) if depth < MAX_CONSTANT_DEPTH => {
+                let mut site =
+                    self.call_site(dynamic.bootstrap_method_attr, dynamic.name_and_type, depth + 1)?;
+                site.descriptor.insert_str(0, "()");
+                Constant::Dynamic(Box::new(site))
+            }
+            _ => return Err(format!("constant {index} cannot be loaded").into()),
+        })
+    }
+
+    pub fn call_site<'a>(
+        &'a self,
+        bootstrap: u16,
+        name_and_type: Index<cpool::NameAndType<'a>>,
+        depth: u32,
+    ) -> Result<CallSite, Malformed> {
+        let Some(AttributeContent::BootstrapMethods(table)) =
+            self.attribute(self.parsed().class.attributes(), "BootstrapMethods")?
+        else {
+            return Err("the bootstrap methods are missing".into());
+        };
+        let entry = table.methods().iter().nth(bootstrap.into()).ok_or("a bootstrap method is missing")??;
+        let arguments = entry.arguments().iter().map(|index| self.nested_constant(index?.as_u16(), depth));
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
+        Ok(CallSite {
+            bootstrap: self.member(self.pool().get(entry.method_ref())?.reference.as_u16())?,
+            arguments: arguments.collect::<Result<_, _>>()?,
+            name,
+            descriptor,
+        })
+    }
+}
+
+/// Keeps lone surrogates, which a Rust string cannot hold.
+fn utf16(text: &MStr) -> Vec<u16> {
+    let mut units = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            Ok(character) => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+            Err(surrogate) => units.push(surrogate as u16),
+        }
+    }
+    units
+}

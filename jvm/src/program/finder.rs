@@ -1,0 +1,158 @@
+//! Finds the bytes of classes and resources: in the binary, the JDK's image, folders and jars.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use interleaf_scheduler::Fault;
+use jimage_rs::JImage;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::class::Origin;
+use crate::{EmbeddedClasses, Sources};
+
+/// A class file or resource may be this large, unpacked.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+static RUNTIME: EmbeddedClasses = include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
+
+/// The modules in which a class is looked for, the likeliest first.
+const MODULES: [&str; 16] = [
+    "java.base",
+    "java.logging",
+    "jdk.unsupported",
+    "java.management",
+    "java.desktop",
+    "java.sql",
+    "java.xml",
+    "java.naming",
+    "java.prefs",
+    "java.rmi",
+    "java.net.http",
+    "java.compiler",
+    "java.instrument",
+    "jdk.random",
+    "jdk.management",
+    "jdk.charsets",
+];
+
+pub struct Found {
+    pub bytes: Vec<u8>,
+    pub origin: Origin,
+    /// For messages.
+    pub place: String,
+}
+
+enum Root {
+    Folder,
+    /// Opened on first use, with the folder inside it that serves as the root.
+    Jar(PathBuf, String, Option<Box<ZipArchive<BufReader<File>>>>),
+}
+
+pub struct Finder {
+    api: EmbeddedClasses,
+    image: JImage,
+    class_path: Vec<(PathBuf, Root)>,
+}
+
+fn embedded(classes: EmbeddedClasses, name: &str) -> Option<Vec<u8>> {
+    classes.binary_search_by_key(&name, |entry| entry.0).ok().map(|index| classes[index].1.to_vec())
+}
+
+pub fn runtime_class(name: &str) -> Option<Vec<u8>> {
+    embedded(RUNTIME, name)
+}
+
+impl Finder {
+    pub fn open(sources: &Sources<'_>) -> Result<Self, Fault> {
+        let modules = sources.jdk.join("lib").join("modules");
+        let image = JImage::open(&modules).map_err(|error| {
+            Fault::BadInput(format!(
+                "{} is not a JDK of release 11 or later ({error}). Install one, and name it with --jdk or JAVA_HOME.",
+                sources.jdk.display()
+            ))
+        })?;
+        let class_path = sources.class_path.iter().map(|path| (path.clone(), Root::of(path))).collect();
+        Ok(Finder { api: sources.api, image, class_path })
+    }
+
+    pub fn class_path(&self) -> impl Iterator<Item = &Path> {
+        self.class_path.iter().map(|(path, _)| path.as_path())
+    }
+
+    pub fn class(&mut self, name: &str) -> Result<Option<Found>, Fault> {
+        let built_in = |bytes, origin| Found { bytes, origin, place: "interleaf".into() };
+        if let Some(bytes) = runtime_class(name) {
+            return Ok(Some(built_in(bytes, Origin::Runtime)));
+        }
+        if let Some(bytes) = embedded(self.api, name) {
+            return Ok(Some(built_in(bytes, Origin::Library)));
+        }
+        self.resource(&format!("{name}.class"))
+    }
+
+    /// `name` has slashes, and none at its start.
+    pub fn resource(&mut self, name: &str) -> Result<Option<Found>, Fault> {
+        for module in MODULES {
+            let found = self.image.find_resource(&format!("/{module}/{name}"));
+            if let Some(bytes) =
+                found.map_err(|error| Fault::BadInput(format!("cannot read the JDK: {error}")))?
+            {
+                return Ok(Some(Found {
+                    bytes: bytes.into_owned(),
+                    origin: Origin::Library,
+                    place: "the JDK".into(),
+                }));
+            }
+        }
+        for (path, root) in &mut self.class_path {
+            let place = path.display();
+            match root.read(path, name) {
+                Ok(Some(bytes)) => {
+                    return Ok(Some(Found { bytes, origin: Origin::User, place: place.to_string() }));
+                }
+                Ok(None) => {}
+                Err(error) => return Err(Fault::BadInput(format!("cannot read {name} in {place}: {error}"))),
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Root {
+    /// `x.jar/inner/dir` names a folder inside a jar.
+    fn of(path: &Path) -> Root {
+        let Some(jar) = path.ancestors().find(|ancestor| ancestor.is_file()) else { return Root::Folder };
+        let inner = path.components().skip(jar.components().count());
+        Root::Jar(jar.into(), inner.map(|part| format!("{}/", part.as_os_str().display())).collect(), None)
+    }
+
+    fn read(&mut self, path: &Path, name: &str) -> io::Result<Option<Vec<u8>>> {
+        match self {
+            Root::Folder => {
+                let file = path.join(name);
+                if file.is_file() { read_limited(File::open(file)?).map(Some) } else { Ok(None) }
+            }
+            Root::Jar(jar, inner, archive) => {
+                let archive = match archive {
+                    Some(archive) => archive,
+                    None => archive.insert(Box::new(ZipArchive::new(BufReader::new(File::open(jar)?))?)),
+                };
+                match archive.by_name(&format!("{inner}{name}")) {
+                    Ok(entry) => read_limited(entry).map(Some),
+                    Err(ZipError::FileNotFound) => Ok(None),
+                    Err(error) => Err(error.into()),
+                }
+            }
+        }
+    }
+}
+
+fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}

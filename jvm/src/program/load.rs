@@ -1,0 +1,327 @@
+//! Loads a class, links it to its supertypes and lays out its fields.
+
+use std::sync::OnceLock;
+
+use interleaf_scheduler::Fault;
+use noak::AccessFlags;
+use rustc_hash::FxHashMap;
+
+use super::class_file::{ClassFile, Malformed};
+use super::descriptor::{PRIMITIVES, class_name, descriptor_of, is_field_descriptor};
+use super::finder::{Finder, Found, runtime_class};
+use super::{Class, ClassId, Definition, Field, LocationInfo, Method, MethodId, Origin, Program, Shape};
+use super::{locked, overlay};
+use crate::code::{ASSERTIONS_FIELD, Constant, only_sets_assertions};
+use crate::machine::HEADER_WORDS;
+
+/// The longest chain of supertypes.
+const MAX_HIERARCHY_DEPTH: usize = 256;
+
+/// A mirror is an instance of `Class`, then these words, then the statics.
+pub mod mirror_layout {
+    pub const CLASS_ID: u32 = 30;
+    pub const INIT_STATE: u32 = 31;
+    pub const STATICS: u32 = 32;
+}
+
+pub(super) struct Loader {
+    finder: Finder,
+    names: FxHashMap<String, ClassId>,
+    /// The classes whose supertypes are being loaded.
+    pending: Vec<String>,
+}
+
+impl Loader {
+    pub fn new(finder: Finder) -> Self {
+        Loader { finder, names: FxHashMap::default(), pending: Vec::new() }
+    }
+}
+
+impl Program {
+    /// `name` is as [`class_name`] gives it.
+    pub fn load(&self, name: &str) -> Result<&Class, Fault> {
+        self.require(&mut locked(&self.loader), name)
+    }
+
+    /// Like `load`, but a missing class is no fault.
+    pub fn find_class(&self, name: &str) -> Result<Option<&Class>, Fault> {
+        self.find(&mut locked(&self.loader), name)
+    }
+
+    pub fn array_of(&self, component: &str) -> Result<&Class, Fault> {
+        self.load(&format!("[{}", descriptor_of(component)))
+    }
+
+    pub(crate) fn array_class<'p>(&'p self, component: &'p Class) -> Result<&'p Class, Fault> {
+        if let Some(&array) = component.array.get() {
+            return Ok(self.class(array));
+        }
+        let array = self.array_of(&component.name)?;
+        component.array.get_or_init(|| array.id);
+        Ok(array)
+    }
+
+    /// A file from the JDK's image or the class path.
+    pub fn resource(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
+        Ok(locked(&self.loader).finder.resource(name)?.map(|found| found.bytes))
+    }
+
+    pub(crate) fn define(&self, definition: Definition) -> Result<&Class, Fault> {
+        self.link(&mut locked(&self.loader), definition, Shape::Instance)
+    }
+
+    fn require(&self, loader: &mut Loader, name: &str) -> Result<&Class, Fault> {
+        self.find(loader, name)?.ok_or_else(|| {
+            let places: Vec<_> = loader.finder.class_path().map(|path| path.display().to_string()).collect();
+            let places = if places.is_empty() { "which is empty".into() } else { places.join(", ") };
+            let name = name.replace('/', ".");
+            Fault::BadInput(format!(
+                "class {name} is neither in the JDK nor on the class path ({places}). \
+                 Add its folder or jar to `classpath`."
+            ))
+        })
+    }
+
+    fn find(&self, loader: &mut Loader, name: &str) -> Result<Option<&Class>, Fault> {
+        if let Some(&id) = loader.names.get(name) {
+            return Ok(Some(self.class(id)));
+        }
+        let (definition, shape) = if let Some(component) = name.strip_prefix('[') {
+            if !is_field_descriptor(name) {
+                return Ok(None);
+            }
+            let Some(component) = self.find(loader, class_name(component))? else { return Ok(None) };
+            array_definition(name, component)
+        } else if let Some(primitive) = PRIMITIVES.iter().find(|primitive| primitive.name == name) {
+            (memberless(name), Shape::Primitive(primitive))
+        } else {
+            let is_legal = !name.contains(['.', ';', '\\']) && !name.split('/').any(str::is_empty);
+            let found = if is_legal { loader.finder.class(name)? } else { None };
+            let Some(found) = found else { return Ok(None) };
+            (self.read(name, found)?, Shape::Instance)
+        };
+        self.link(loader, definition, shape).map(Some)
+    }
+
+    fn read(&self, name: &str, Found { bytes, origin, place }: Found) -> Result<Definition, Fault> {
+        let malformed = |cause: Malformed| {
+            Fault::BadInput(format!(
+                "{name}.class in {place} is truncated or corrupt ({cause}). Compile it again."
+            ))
+        };
+        let file = ClassFile::parse(bytes, origin).map_err(malformed)?;
+        if origin == Origin::User && file.release() > self.release() {
+            let (needed, present) = (file.release(), self.release());
+            return Err(Fault::BadInput(format!(
+                "{name}.class in {place} was compiled for Java {needed}, but the JDK is release {present}. \
+                 Install JDK {needed} or later and name it with --jdk or JAVA_HOME, or compile with --release {present}."
+            )));
+        }
+        let mut definition = file.definition().map_err(malformed)?;
+        if definition.name != name {
+            return Err(Fault::BadInput(format!(
+                "{name}.class in {place} holds class {}. Use that name, and put the folder above its package \
+                 on the class path.",
+                definition.name.replace('/', ".")
+            )));
+        }
+        if definition.superclass.is_none() && name != "java/lang/Object" {
+            return Err(malformed("it has no superclass".into()));
+        }
+        if let Some(bytes) = runtime_class(&overlay::name_for(name)).filter(|_| origin != Origin::User) {
+            let members = ClassFile::parse(bytes, Origin::Runtime).and_then(|file| file.definition());
+            overlay::apply(members.map_err(malformed)?, &mut definition);
+        }
+        self.settle_assertions(&mut definition);
+        Ok(definition)
+    }
+
+    /// An initialiser that only asks whether assertions are on need not run, and so splits no states.
+    fn settle_assertions(&self, definition: &mut Definition) {
+        let Some(flag) = definition.fields.iter_mut().find(|field| field.name == ASSERTIONS_FIELD) else {
+            return;
+        };
+        let Some(index) = definition.methods.iter().position(|method| method.name == "<clinit>") else {
+            return;
+        };
+        if let Some(outermost) = only_sets_assertions(&definition.methods[index].body) {
+            flag.constant = Some(Constant::Int((!self.has_assertions(&outermost, definition.origin)).into()));
+            definition.methods.remove(index);
+        }
+    }
+
+    pub(crate) fn has_assertions(&self, class: &str, origin: Origin) -> bool {
+        origin == Origin::User && (self.settings.assertions)(&class.replace('/', "."))
+    }
+
+    fn supertypes(&self, loader: &mut Loader, definition: &Definition) -> Result<Vec<&Class>, Fault> {
+        let name = definition.name.replace('/', ".");
+        if loader.pending.contains(&definition.name) {
+            return Err(Fault::BadInput(format!(
+                "class {name} inherits from itself. Compile all classes again."
+            )));
+        }
+        if loader.pending.len() >= MAX_HIERARCHY_DEPTH {
+            return Err(Fault::BadInput(format!(
+                "{name} is more than {MAX_HIERARCHY_DEPTH} supertypes deep"
+            )));
+        }
+        loader.pending.push(definition.name.clone());
+        let names = definition.superclass.iter().chain(&definition.interfaces);
+        let supertypes: Result<Vec<_>, _> = names.map(|name| self.require(loader, name)).collect();
+        loader.pending.pop();
+        let supertypes = supertypes?;
+        let misfits = |(index, class): &(usize, &&Class)| {
+            !matches!(class.shape, Shape::Instance) || class.is_interface() != (*index > 0)
+        };
+        if let Some((_, misfit)) = supertypes.iter().enumerate().find(misfits) {
+            let misfit = misfit.dotted_name();
+            return Err(Fault::BadInput(format!(
+                "{name} cannot inherit from {misfit}. Compile all classes again."
+            )));
+        }
+        Ok(supertypes)
+    }
+
+    fn link(&self, loader: &mut Loader, definition: Definition, shape: Shape) -> Result<&Class, Fault> {
+        let supertypes = self.supertypes(loader, &definition)?;
+        let superclass = supertypes.first().copied();
+        let id = ClassId(self.classes.count() as u32);
+        let is_users = definition.origin == Origin::User;
+
+        let mut ancestors: Vec<_> = supertypes.iter().flat_map(|class| &class.ancestors).copied().collect();
+        ancestors.push(id);
+        ancestors.sort_unstable();
+        ancestors.dedup();
+
+        let mut instance_words = superclass.map_or(HEADER_WORDS, |class| class.instance_words);
+        let mut mirror_words = mirror_layout::STATICS;
+        let mut ref_slots = superclass.map_or_else(Vec::new, |class| class.ref_slots.clone());
+        let mut slot_locations = superclass.map_or_else(Vec::new, |class| class.slot_locations.clone());
+        let mut fields = Vec::with_capacity(definition.fields.len());
+        for (index, field) in definition.fields.into_iter().enumerate() {
+            let is_static = field.flags.contains(AccessFlags::STATIC);
+            let words = if is_static { &mut mirror_words } else { &mut instance_words };
+            let site = self.new_site(LocationInfo {
+                field: Some((id, index as u32)),
+                is_volatile: field.flags.contains(AccessFlags::VOLATILE),
+                is_users_variable: is_users && !field.flags.contains(AccessFlags::FINAL),
+            });
+            let field = Field {
+                class: id,
+                name: field.name,
+                descriptor: field.descriptor,
+                flags: field.flags,
+                constant: field.constant.filter(|_| is_static),
+                is_injected: field.is_injected,
+                slot: *words,
+                location: site.contents(),
+            };
+            *words += 1;
+            if !is_static {
+                slot_locations.push(field.location);
+                ref_slots.extend(field.holds_ref().then_some(field.slot));
+            }
+            fields.push(field);
+        }
+        let mirror = self.reserve_eternal(mirror_words)?;
+
+        let mut methods = Vec::with_capacity(definition.methods.len());
+        for method in definition.methods {
+            let method_id = MethodId(self.methods.count() as u32);
+            self.methods.push(Method {
+                id: method_id,
+                class: id,
+                name: method.name,
+                descriptor: method.descriptor,
+                flags: method.flags,
+                is_injected: method.is_injected,
+                body: method.body,
+                code: OnceLock::new(),
+            });
+            methods.push(method_id);
+        }
+
+        let mut class = Class {
+            id,
+            name: definition.name,
+            origin: definition.origin,
+            flags: definition.flags,
+            shape,
+            superclass: superclass.map(|class| class.id),
+            interfaces: supertypes.iter().skip(1).map(|class| class.id).collect(),
+            ancestors,
+            fields,
+            // Object's only registers native methods.
+            initializer: superclass
+                .and(methods.iter().copied().find(|&id| self.method(id).name == "<clinit>")),
+            methods,
+            file: definition.file,
+            instance_words,
+            ref_slots,
+            slot_locations,
+            mirror,
+            mirror_site: self.new_site(LocationInfo::default()),
+            initialized_by: None,
+            array: OnceLock::new(),
+        };
+        class.initialized_by = match self.initialized_before(&class)[..] {
+            [] if class.initializer.is_none() => None,
+            [only] if class.initializer.is_none() => Some(only),
+            _ => Some(id),
+        };
+        loader.names.insert(class.name.clone(), id);
+        Ok(&self.classes[self.classes.push(class)])
+    }
+
+    /// The supertypes whose initialisers run before this class's, in order (JVMS 5.5).
+    pub(crate) fn initialized_before(&self, class: &Class) -> Vec<ClassId> {
+        let mut before = Vec::new();
+        if !class.is_interface() {
+            before.extend(class.superclass.and_then(|superclass| self.class(superclass).initialized_by));
+            self.add_interfaces_with_defaults(class, &mut Vec::new(), &mut before);
+        }
+        before
+    }
+
+    fn add_interfaces_with_defaults(&self, class: &Class, seen: &mut Vec<ClassId>, found: &mut Vec<ClassId>) {
+        for &id in &class.interfaces {
+            if seen.contains(&id) {
+                continue;
+            }
+            seen.push(id);
+            let interface = self.class(id);
+            self.add_interfaces_with_defaults(interface, seen, found);
+            let is_default = |method: &Method| !method.is_static() && !method.is_abstract();
+            if interface.initializer.is_some() && self.methods_of(interface).any(is_default) {
+                found.push(id);
+            }
+        }
+    }
+}
+
+fn memberless(name: &str) -> Definition {
+    Definition {
+        name: name.into(),
+        origin: Origin::Library,
+        flags: AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT,
+        superclass: None,
+        interfaces: Vec::new(),
+        fields: Vec::new(),
+        methods: Vec::new(),
+        file: None,
+    }
+}
+
+fn array_definition(name: &str, component: &Class) -> (Definition, Shape) {
+    let definition = Definition {
+        superclass: Some("java/lang/Object".into()),
+        interfaces: vec!["java/lang/Cloneable".into(), "java/io/Serializable".into()],
+        ..memberless(name)
+    };
+    let (element_bytes, holds_refs) = match component.shape {
+        Shape::Primitive(primitive) => (primitive.bytes, false),
+        _ => (8, true),
+    };
+    (definition, Shape::Array { component: component.id, element_bytes, holds_refs })
+}

@@ -1,0 +1,86 @@
+//! What the front tells the machine.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Class files carried in the binary, sorted by internal name.
+pub type EmbeddedClasses = &'static [(&'static str, &'static [u8])];
+
+/// Decides on a dotted class name.
+pub type ClassFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// Where classes come from, in the order in which they are tried.
+pub struct Sources<'a> {
+    pub api: EmbeddedClasses,
+    pub jdk: &'a Path,
+    pub class_path: &'a [std::path::PathBuf],
+}
+
+/// Where the checked program begins.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// A dotted class name.
+    pub class: String,
+    /// A name and descriptor, such as `go()V`. Without one, `main` is chosen as the launcher does.
+    pub method: Option<String>,
+    pub arguments: Vec<String>,
+}
+
+/// Where threads may switch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reduction {
+    /// At every lock operation, at every access to a shared, non-final field or array of the user's,
+    /// and wherever `Contended` does.
+    Off,
+    /// At synchronisation, and at every location that two threads touch, one of them writing.
+    /// This needs no comparison of sibling steps.
+    Contended,
+    /// At synchronisation, and at the locations that were seen to race.
+    #[default]
+    Full,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub reduction: Reduction,
+    /// Keep what [`crate::Machine::races`] needs.
+    pub find_races: bool,
+    /// Make every lock operation a step of its own, as fairness needs.
+    pub observe_locks: bool,
+    /// Begin the search before `main`, so that a property sees what one thread does alone.
+    pub watch_from_start: bool,
+    /// Which of the user's classes have assertions on.
+    pub assertions: ClassFilter,
+    pub spurious_wakeups: bool,
+    /// A timeout this long fires only as a last resort.
+    pub long_timeout: Duration,
+    /// An exception that a handler of the program's accepts is no failure.
+    pub pass_uncaught_handler: bool,
+    pub random_seed: i64,
+    /// Makes `availableProcessors()` a choice from 1 to this.
+    pub max_processors: Option<u32>,
+    /// Frames on one thread's stack, beyond which a call throws `StackOverflowError`.
+    pub max_stack_depth: u32,
+    /// One worker's heap, beyond which the search is incomplete.
+    pub max_heap_bytes: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            reduction: Reduction::Full,
+            find_races: false,
+            observe_locks: false,
+            watch_from_start: false,
+            assertions: Arc::new(|_| true),
+            spurious_wakeups: false,
+            long_timeout: Duration::from_secs(60),
+            pass_uncaught_handler: false,
+            random_seed: 42,
+            max_processors: None,
+            max_stack_depth: 12_000,
+            max_heap_bytes: 2 << 30,
+        }
+    }
+}
