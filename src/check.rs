@@ -1,14 +1,23 @@
 //! The pipeline of one check: configuration, program, search, findings, replay, report.
 
+mod conclusion;
+mod machine_settings;
+mod selection;
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use interleaf_scheduler::Fault;
+use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
+use interleaf_scheduler::{Fault, Listener, Search};
 
-use crate::Config;
-use crate::locate::locate;
-use crate::report::{Report, Subject, Verdict};
+use crate::locate::{Located, locate};
+use crate::report::{Counterexample, Report, Subject, Verdict};
+use crate::search::{Plan, memory};
+use crate::{Config, api};
+use selection::{MachineListener, Selection};
 
 /// Hears of a check while it runs.
 pub trait Observer {
@@ -30,11 +39,18 @@ impl Observer for () {}
 pub struct Check {
     config: Config,
     stop: Arc<AtomicBool>,
+    own_listeners: Vec<Box<MachineListener>>,
 }
 
 impl Check {
     pub fn new(config: Config) -> Self {
-        Self { config, stop: Arc::default() }
+        Self { config, stop: Arc::default(), own_listeners: Vec::new() }
+    }
+
+    /// Adds a listener beside those that the configuration names.
+    pub fn with_listener(mut self, listener: impl for<'p> Listener<Machine<'p>> + 'static) -> Self {
+        self.own_listeners.push(Box::new(listener));
+        self
     }
 
     /// Raising `stop` ends the check as incomplete. The check raises and lowers it too, so checks that
@@ -52,13 +68,19 @@ impl Check {
         let clock = Instant::now();
         let mut report = Report::new(Subject {
             class: self.config.text("target").unwrap_or_default().to_owned(),
-            method: "main".to_owned(),
+            method: self
+                .config
+                .text("target.entry")
+                .and_then(|entry| entry.split('(').next())
+                .unwrap_or("main")
+                .to_owned(),
             arguments: self.config.arguments(),
             configuration: self.config.entries().map(|(key, value)| (key.into(), value.into())).collect(),
             ..Subject::default()
         });
         report.warnings.extend_from_slice(self.config.warnings());
-        if let Err(fault) = self.fill(&mut report, observer) {
+        let filled = panic::catch_unwind(AssertUnwindSafe(|| self.fill(&mut report, observer)));
+        if let Err(fault) = filled.unwrap_or_else(|payload| Err(defect(&*payload))) {
             report.verdict = fault.into();
         }
         report.statistics.elapsed = clock.elapsed();
@@ -66,16 +88,66 @@ impl Check {
     }
 
     fn fill(&self, report: &mut Report, observer: &dyn Observer) -> Result<(), Fault> {
+        let plan = Plan::read(&self.config)?;
+        let mut settings = machine_settings::read(&self.config)?;
+        let selection = Selection::read(&self.config, &mut settings)?;
+        report.properties.clone_from(&selection.properties);
+
         let located = locate(&self.config, &|message| observer.note(message))?;
         report.subject.class.clone_from(&located.class);
         report.warnings.extend_from_slice(&located.warnings);
-        report.warnings.extend(located.stale_classes([located.class.as_str()]));
         if self.config.is_set("report.proof") {
             report.subject.digest = Some(report.subject.digest_with(&located.class_path)?);
         }
+        let sources = Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path };
+        let program = Program::open(&sources, settings)?;
+        report.subject.jdk = program.release().to_string();
         observer.started(report);
-        Err(Fault::Unsupported("this build has no JVM".to_owned()))
+
+        let explored = self.explore(&program, &located, plan, &selection, report);
+        let users =
+            program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
+        report.warnings.extend(users.filter_map(|class| located.stale_warning(&class.dotted_name())));
+        explored
     }
+
+    fn explore(
+        &self,
+        program: &Program,
+        located: &Located,
+        plan: Plan,
+        selection: &Selection,
+        report: &mut Report,
+    ) -> Result<(), Fault> {
+        let entry = Entry {
+            class: located.class.clone(),
+            method: self.config.text("target.entry").map(str::to_owned),
+            arguments: report.subject.arguments.clone(),
+        };
+        let listeners = selection.listeners.iter().chain(&self.own_listeners);
+        let listeners: Vec<_> = listeners.map(|listener| &**listener as &dyn Listener<Machine<'_>>).collect();
+        let search = Search {
+            stop: self.stop.clone(),
+            resident_bytes: Some(&memory::resident_bytes),
+            ..Search::new(&listeners, plan.options)
+        };
+        let machine = search.within_limits(|| Machine::launch(program, &entry, self.stop.clone()))?;
+        let outcome = search.run(machine);
+        conclusion::conclude(&outcome, report);
+        report.output = outcome.system.prologue_output().to_owned();
+        report.errors =
+            outcome.findings.iter().map(|finding| Counterexample::from(&finding.violation)).collect();
+        Ok(())
+    }
+}
+
+fn defect(panic: &(dyn Any + Send)) -> Fault {
+    let text =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    Fault::Unsupported(format!(
+        "interleaf has a defect, which says nothing about the program: {}",
+        text.unwrap_or("it panicked")
+    ))
 }
 
 impl From<Fault> for Verdict {

@@ -11,3 +11,6 @@ mod spelling;
 
 pub use check::{Check, Observer};
 pub use config::Config;
+pub use interleaf_jvm as jvm;
+pub use interleaf_scheduler::{Event, Expansions, Fault, Listener, Violation};
+pub use report::{Report, Verdict};

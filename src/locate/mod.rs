@@ -82,17 +82,16 @@ fn target_file(config: &Config, name: &str) -> Result<PathBuf, Fault> {
 }
 
 impl Located {
-    /// Warns of each of `classes`, named with dots, whose source was changed after it was compiled.
-    pub fn stale_classes<'a>(&self, classes: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        let warning = |class: &str| {
-            let class_file = first_holding(&self.class_path, class, "class")?;
-            let source = first_holding(&self.source_path, class, "java")?;
-            (modified(&source)? > modified(&class_file)? && !compile::is_cached(&class_file)).then(|| {
-                let (class_file, source) = (shown(&class_file), shown(&source));
-                format!("{class_file} is older than {source}, so an earlier version was checked. Compile it again.")
-            })
-        };
-        classes.into_iter().filter_map(warning).collect()
+    /// A warning if the source of `class`, named with dots, was changed after it was compiled.
+    pub fn stale_warning(&self, class: &str) -> Option<String> {
+        let source = first_holding(&self.source_path, class, "java")?;
+        let class_file = first_holding(&self.class_path, class, "class")?;
+        (modified(&source)? > modified(&class_file)? && !compile::is_cached(&class_file)).then(|| {
+            let (class_file, source) = (shown(&class_file), shown(&source));
+            format!(
+                "{class_file} is older than {source}, so an earlier version was checked. Compile it again."
+            )
+        })
     }
 
     /// Tries the paths that the user gave, then the usual places. Classes win over sources.
@@ -164,9 +163,8 @@ fn file_name(class: &str, extension: &str) -> String {
     format!("{}.{extension}", class.replace('.', "/"))
 }
 
-/// The file of `class` under the first of `roots` that has one. A nested class's source is its outer class's.
+/// The file of `class` under the first of `roots` that has one.
 fn first_holding(roots: &[PathBuf], class: &str, extension: &str) -> Option<PathBuf> {
-    let class = if extension == "java" { class.split('$').next()? } else { class };
     let name = file_name(class, extension);
     roots.iter().map(|root| root.join(&name)).find(|file| file.is_file())
 }

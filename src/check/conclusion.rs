@@ -1,0 +1,105 @@
+//! What a finished search means: its verdict, what that rests on, and its statistics.
+
+use std::collections::BTreeSet;
+
+use interleaf_jvm::{Assumption, Machine, Reduction, Settings};
+use interleaf_scheduler::{Ending, Outcome};
+
+use crate::report::{PropertyStatus, Report, Statistics, Verdict};
+
+/// More racing fields than this are only counted.
+const NAMED_FIELDS: usize = 8;
+
+pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
+    report.verdict = match &outcome.ending {
+        _ if !outcome.findings.is_empty() => Verdict::Violated,
+        Ending::Exhausted => Verdict::Verified,
+        Ending::Cut(cut) => Verdict::Incomplete(cut.to_string()),
+        Ending::Failed(fault) => fault.clone().into(),
+        Ending::FirstViolation => unreachable!("a search that ends at a violation has found one"),
+    };
+    match &outcome.ending {
+        Ending::Cut(cut) => report.constraints.push(cut.to_string()),
+        Ending::Failed(fault) if report.verdict == Verdict::Violated => {
+            report.warnings.push(format!("the search could not go on to find further errors: {fault}"));
+        }
+        _ => {}
+    }
+    for property in report.properties.iter_mut().filter(|property| property.key.is_none()) {
+        if outcome.findings.iter().any(|finding| finding.violation.property == property.class) {
+            property.status = PropertyStatus::Violated;
+        } else if outcome.ending == Ending::Exhausted && outcome.findings.is_empty() {
+            property.status = PropertyStatus::Holds;
+        }
+    }
+    let machine = &outcome.system;
+    if outcome.findings.is_empty() && !matches!(outcome.ending, Ending::Failed(_)) {
+        report.assumptions.push(memory_model(machine, outcome.is_proof()));
+        let settings = &machine.program.settings;
+        report
+            .assumptions
+            .extend(machine.assumptions().into_iter().map(|relied_on| wording(relied_on, settings)));
+    }
+    report.statistics = statistics(outcome);
+}
+
+fn memory_model(machine: &Machine<'_>, is_proof: bool) -> String {
+    let program = machine.program;
+    let name = |location| match program.field_of(location) {
+        Some(field) => format!("{}.{}", program.class(field.class).dotted_name(), field.name),
+        None => "array elements".to_owned(),
+    };
+    let racy: BTreeSet<_> = machine.racy_locations().into_iter().map(name).collect();
+    if racy.is_empty() {
+        let is_shown = is_proof && program.settings.reduction == Reduction::Full;
+        let qualification =
+            if is_shown { " The program has no data race, so Java allows no other behaviour." } else { "" };
+        return format!("Memory is sequentially consistent.{qualification}");
+    }
+    let named = racy.iter().take(NAMED_FIELDS).cloned().collect::<Vec<_>>().join(", ");
+    let others = racy.len().saturating_sub(NAMED_FIELDS);
+    let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+    format!(
+        "Memory is sequentially consistent. A real JVM may do more, as there are data races on {named}{more}."
+    )
+}
+
+fn wording(assumption: Assumption, settings: &Settings) -> String {
+    match assumption {
+        Assumption::NoSpuriousWakeups => "No wait wakes spuriously (vm.spurious_wakeups).".to_owned(),
+        Assumption::LongTimeouts => format!(
+            "A timeout of {:?} or more fires only when nothing else makes progress (vm.long_timeout).",
+            settings.long_timeout
+        ),
+        Assumption::VirtualClock => "The clock is virtual: reads, sleeps and timeouts advance it.".to_owned(),
+        Assumption::FixedRandomSeed => {
+            format!(
+                "Random numbers follow the one seed {} (vm.random_seed, cg.enumerate_random).",
+                settings.random_seed
+            )
+        }
+        Assumption::FixedProcessorCount => "The machine has 2 processors (cg.max_processors).".to_owned(),
+        Assumption::EmptyInput => "Standard input is empty.".to_owned(),
+        Assumption::AtomicSections => "No thread switch happens inside a Verify atomic section.".to_owned(),
+    }
+}
+
+fn statistics(outcome: &Outcome<Machine<'_>>) -> Statistics {
+    let (counts, program) = (&outcome.statistics, outcome.system.program);
+    Statistics {
+        new_states: counts.new_states,
+        visited_states: counts.matched_states,
+        backtracked: counts.backtracks,
+        end_states: counts.end_states,
+        max_depth: counts.max_depth,
+        instructions: (counts.instructions > 0).then_some(counts.instructions),
+        max_memory_bytes: (counts.memory > 0).then_some(counts.memory as u64),
+        loaded_classes: Some(program.classes().count() as u64),
+        loaded_methods: Some(program.method_count() as u64),
+        other: vec![(
+            "choice generators".into(),
+            format!("thread={}, data={}", counts.thread_choices, counts.data_choices),
+        )],
+        ..Statistics::default()
+    }
+}

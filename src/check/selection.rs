@@ -1,0 +1,95 @@
+//! The listeners that `search.properties` and `listener` switch on.
+
+use interleaf_jvm::{Machine, Settings};
+use interleaf_listeners::{Deadlock, RaceDetector, UncaughtException};
+use interleaf_scheduler::{Fault, Listener};
+
+use super::machine_settings::name_filter;
+use crate::Config;
+use crate::report::{PropertyResult, PropertyStatus};
+use crate::spelling::nearest;
+
+/// A listener for a machine that runs any program.
+pub type MachineListener = dyn for<'p> Listener<Machine<'p>>;
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub listeners: Vec<Box<MachineListener>>,
+    /// What the listeners check, all still undecided.
+    pub properties: Vec<PropertyResult>,
+}
+
+type Enable = fn(&mut Selection, &Config, &mut Settings) -> Result<(), Fault>;
+
+/// Every name that the two keys accept, and what it switches on.
+const KNOWN: &[(&str, Enable)] = &[
+    (Deadlock::NAME, |selection, _, _| {
+        selection.check(Deadlock::NAME, "No deadlock is reachable.", Deadlock)
+    }),
+    (UncaughtException::NAME, |selection, _, _| {
+        selection.check(
+            UncaughtException::NAME,
+            "No exception or failed assertion ends a thread.",
+            UncaughtException,
+        )
+    }),
+    (RaceDetector::NAME, |selection, config, settings| {
+        settings.find_races = true;
+        let includes = Some(name_filter(config, "race.include", "race.exclude"));
+        selection.check(RaceDetector::NAME, "No two accesses form a data race.", RaceDetector { includes })
+    }),
+    // Budgets always apply.
+    ("gov.nasa.jpf.listener.BudgetChecker", |_, _, _| Ok(())),
+];
+
+impl Selection {
+    /// Also changes `settings` to what the listeners need.
+    pub fn read(config: &Config, settings: &mut Settings) -> Result<Self, Fault> {
+        let mut selection = Self::default();
+        let mut seen = Vec::new();
+        for key in ["search.properties", "listener"] {
+            for name in config.class_names(key) {
+                let known = KNOWN.iter().find(|(known, _)| *known == name);
+                let (name, enable) = known.ok_or_else(|| config.invalid(key, unknown(&name)))?;
+                if !seen.contains(name) {
+                    seen.push(name);
+                    enable(&mut selection, config, settings)?;
+                }
+            }
+        }
+        Ok(selection)
+    }
+
+    fn check(
+        &mut self,
+        class: &str,
+        statement: &str,
+        listener: impl for<'p> Listener<Machine<'p>> + 'static,
+    ) -> Result<(), Fault> {
+        let (class, statement) = (class.to_owned(), statement.to_owned());
+        self.properties.push(PropertyResult {
+            class,
+            key: None,
+            statement,
+            status: PropertyStatus::Undecided,
+        });
+        self.listeners.push(Box::new(listener));
+        Ok(())
+    }
+}
+
+fn unknown(name: &str) -> String {
+    fn simple(name: &str) -> &str {
+        name.rsplit('.').next().unwrap_or(name)
+    }
+    let names: Vec<_> =
+        KNOWN.iter().map(|(name, _)| name.strip_prefix("gov.nasa.jpf").unwrap_or(name)).collect();
+    let near = nearest(simple(name), names.iter().map(|name| simple(name)));
+    let guess =
+        names.iter().find(|name| Some(simple(name)) == near).map(|near| format!(" Did you mean {near}?"));
+    format!(
+        "interleaf has no listener {name}.{}\nRemove it, or choose from these:\n  {}",
+        guess.unwrap_or_default(),
+        names.join("\n  ")
+    )
+}
