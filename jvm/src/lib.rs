@@ -11,11 +11,11 @@ mod program;
 mod settings;
 
 pub use machine::{
-    Assumption, Cell, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref, ThreadView,
-    Thrown, Timeout, Until, Value, What,
+    Assumption, Cell, Counter, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref,
+    ThreadView, Thrown, Timeout, Until, Value, What,
 };
 pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
-pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources};
+pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, VerifySettings};
 
 #[cfg(target_endian = "big")]
 compile_error!("arrays are packed into little-endian words");

@@ -1,5 +1,6 @@
 //! What the front tells the machine.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -64,6 +65,7 @@ pub struct Settings {
     pub max_stack_depth: u32,
     /// One worker's heap, beyond which the search is incomplete.
     pub max_heap_bytes: usize,
+    pub verify: VerifySettings,
 }
 
 impl Default for Settings {
@@ -81,6 +83,32 @@ impl Default for Settings {
             max_processors: None,
             max_stack_depth: 12_000,
             max_heap_bytes: 2 << 30,
+            verify: VerifySettings::default(),
+        }
+    }
+}
+
+/// What `gov.nasa.jpf.vm.Verify` does and answers.
+#[derive(Clone)]
+pub struct VerifySettings {
+    /// Every key, for `getProperty`, the keyed generators and the conditions of `@FilterField`.
+    pub configuration: BTreeMap<String, String>,
+    pub atomic_sections: bool,
+    pub ignores_paths: bool,
+    pub false_first: bool,
+    pub matches_states: bool,
+    pub is_replay: bool,
+}
+
+impl Default for VerifySettings {
+    fn default() -> Self {
+        Self {
+            configuration: BTreeMap::new(),
+            atomic_sections: true,
+            ignores_paths: true,
+            false_first: true,
+            matches_states: true,
+            is_replay: false,
         }
     }
 }

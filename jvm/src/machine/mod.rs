@@ -2,6 +2,7 @@
 
 mod access;
 mod collect;
+mod counters;
 mod deliberate;
 mod fingerprint;
 mod footprint;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use access::Action;
 pub use access::Cell;
+pub use counters::Counter;
 pub use footprint::{Race, RacingAccess};
 pub use heap::Ref;
 pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS};
@@ -75,6 +77,7 @@ pub struct Machine<'p> {
     pub(crate) in_prologue: bool,
     prologue_hashes: u64,
     pub(crate) prologue_output: String,
+    counters: counters::Counters,
 
     // This machine's copy of the code, which linking changes.
     ops: Vec<Op>,
@@ -143,6 +146,7 @@ impl<'p> Machine<'p> {
             in_prologue: false,
             prologue_hashes: 0,
             prologue_output: String::new(),
+            counters: counters::Counters::default(),
             ops: Vec::new(),
             owners: Vec::new(),
             dispatch: FxHashMap::default(),

@@ -31,8 +31,8 @@ pub enum What {
     Unpark(u32),
     Sleep,
     TimeOut,
-    /// Takes this option of a data choice.
-    Choose(u32),
+    /// Takes this value of a data choice.
+    Choose(i32),
     Throw(Ref),
     Print(String),
 }

@@ -41,10 +41,12 @@ pub enum Assumption {
     FixedProcessorCount,
     EmptyInput,
     AtomicSections,
+    /// `Verify.ignoreIf` cut at least one path. If the search saw no end state, it may have cut them all.
+    IgnoredPaths,
 }
 
 impl Assumption {
-    const ALL: [Assumption; 7] = [
+    const ALL: [Assumption; 8] = [
         Self::NoSpuriousWakeups,
         Self::LongTimeouts,
         Self::VirtualClock,
@@ -52,6 +54,7 @@ impl Assumption {
         Self::FixedProcessorCount,
         Self::EmptyInput,
         Self::AtomicSections,
+        Self::IgnoredPaths,
     ];
 }
 

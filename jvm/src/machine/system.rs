@@ -23,6 +23,7 @@ pub struct Mark {
     clock: i64,
     is_opening: bool,
     events: u32,
+    path: u64,
 }
 
 impl Machine<'_> {
@@ -33,6 +34,9 @@ impl Machine<'_> {
         self.threads.begin_step();
         self.sharing.begin_step(choice.thread);
         self.footprints.begin_step(choice);
+        if self.uses_counters() {
+            self.counters.begin_step(choice);
+        }
         self.collect_at = self.heap.words.len() + NURSERY_WORDS;
         (self.current, self.phase, self.failure) = (choice.thread, Phase::Open, None);
         let thread = self.threads.edit(choice.thread);
@@ -168,6 +172,7 @@ impl System for Machine<'_> {
             clock: self.clock,
             is_opening: self.is_opening,
             events: self.recording.as_ref().map_or(0, |events| events.len() as u32),
+            path: self.counters.path,
         }
     }
 
@@ -177,6 +182,7 @@ impl System for Machine<'_> {
         self.threads.rewind(mark.threads);
         self.saved.rewind(mark.saved);
         (self.clock, self.is_opening, self.failure) = (mark.clock, mark.is_opening, None);
+        self.counters.path = mark.path;
         if let Some(events) = &mut self.recording {
             events.truncate(mark.events as usize);
         }
@@ -194,6 +200,7 @@ impl System for Machine<'_> {
             stack: vec![0; self.stack.len()],
             initial: self.initial.clone(),
             prologue_output: self.prologue_output.clone(),
+            counters: self.counters.clone(),
             clock: self.clock,
             is_opening: self.is_opening,
             base_top: self.base_top,
@@ -223,6 +230,14 @@ impl System for Machine<'_> {
         self.threads.iter().any(|thread| thread.is_exclusive)
     }
 
+    fn needs_order(&self) -> bool {
+        self.uses_counters()
+    }
+
+    fn mute(&mut self, muted: bool) {
+        self.counters.is_muted = muted;
+    }
+
     #[inline]
     fn is_stale(&self) -> bool {
         self.sharing.is_stale()
@@ -230,10 +245,11 @@ impl System for Machine<'_> {
 
     fn restart(&mut self) -> Result<(), Fault> {
         self.rewind_to_start();
+        self.counters.restart();
         self.run_prologue()
     }
 
     fn memory(&self) -> usize {
-        self.heap.bytes() + self.threads.bytes() + self.saved.bytes()
+        self.heap.bytes() + self.threads.bytes() + self.saved.bytes() + self.counters.bytes()
     }
 }

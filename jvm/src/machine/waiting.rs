@@ -200,12 +200,16 @@ impl Machine<'_> {
     /// Takes the option that the scheduler picked for `until`, or rests so that it can pick one.
     pub(crate) fn choose(&mut self, until: Until) -> Flow<u32> {
         match self.resumed.take() {
-            Some((need, option)) if need.until == until && !self.in_prologue => {
-                self.record(|_| What::Choose(option));
-                Ok(option)
-            }
+            Some((need, option)) if need.until == until && !self.in_prologue => Ok(option),
             _ => self.rest_for(Need { until, ..Need::default() }),
         }
+    }
+
+    /// A data choice: the value of each option in turn.
+    pub(crate) fn choose_value(&mut self, options: u32, value_of: impl FnOnce(u32) -> i32) -> Flow<i32> {
+        let value = value_of(self.choose(Until::Choice(options))?);
+        self.record(|_| What::Choose(value));
+        Ok(value)
     }
 
     /// Goes on once `until` holds, which then counts as `action`. An interrupt is left pending.

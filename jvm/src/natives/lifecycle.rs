@@ -27,7 +27,7 @@ pub const NATIVES: Table = &[
             ("leavePrologue", |vm, _| vm.leave_prologue().and(VOID)),
             ("fail", fail),
             ("halt", halt),
-            ("print", print),
+            ("print", |vm, args| emit(vm, args.get(0), args.get(1))),
         ],
     ),
     (
@@ -109,8 +109,8 @@ fn halt(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 }
 
 /// Prints a string, and a line break if asked to.
-fn print(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    let text = |vm: &Machine<'_>| vm.string(args.get(0)) + if args.get(1) { "\n" } else { "" };
+pub(super) fn emit(vm: &mut Machine<'_>, string: Ref, ends_line: bool) -> Flow<u64> {
+    let text = |vm: &Machine<'_>| vm.string(string) + if ends_line { "\n" } else { "" };
     if vm.in_prologue && vm.prologue_output.len() < MAX_PROLOGUE_OUTPUT {
         let text = text(vm);
         vm.prologue_output += &text;

@@ -13,6 +13,7 @@ mod numbers;
 mod objects;
 mod threads;
 pub mod time;
+mod verify;
 
 use std::sync::LazyLock;
 
@@ -39,6 +40,7 @@ const TABLES: &[Table] = &[
     objects::NATIVES,
     threads::NATIVES,
     time::NATIVES,
+    verify::NATIVES,
 ];
 
 /// The class through which the machine's Java code calls Rust.

@@ -74,7 +74,9 @@ fn available_processors(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
         return give(1);
     }
     match vm.program.settings.max_processors {
-        Some(most) if vm.threads[vm.current].quiet_depth == 0 => give(vm.choose(Until::Choice(most))? + 1),
+        Some(most) if vm.threads[vm.current].quiet_depth == 0 => {
+            give(vm.choose_value(most, |option| option as i32 + 1)?)
+        }
         _ => {
             vm.sharing.rely_on(Assumption::FixedProcessorCount);
             give(2)
@@ -132,7 +134,10 @@ fn join(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     // A join that can give up tells whether the thread had ended.
     let can_be_interrupted = is_contended(vm, Location::interrupt(Some(vm.current)), false)
         || vm.is_interrupted(vm.threads[vm.current].object);
-    let is_probe = can_be_interrupted || vm.timeout(patience.nanos) == Timeout::Short;
+    // So does one that is stuck in an atomic section.
+    let is_probe = can_be_interrupted
+        || vm.threads[vm.current].is_exclusive
+        || vm.timeout(patience.nanos) == Timeout::Short;
     if is_probe {
         vm.expose(Location::LIVENESS);
     }

@@ -46,7 +46,9 @@ impl Location {
     pub(crate) const THREAD_STATES: Location = Location(8);
     /// Whether a thread has been started.
     pub(crate) const STARTS: Location = Location(9);
-    const INTERRUPTS: u32 = 10;
+    /// `Verify`'s counters.
+    pub(crate) const COUNTERS: Location = Location(10);
+    const INTERRUPTS: u32 = 11;
     pub(super) const RESERVED_SITES: u32 = (Self::INTERRUPTS + DISTINCT_THREADS) / LOCATIONS_PER_SITE + 1;
 
     /// The interrupt flag of a thread, or of those not yet started.
