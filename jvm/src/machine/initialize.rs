@@ -78,15 +78,22 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    pub(crate) fn end_initializing(&mut self, class: &Class, succeeded: bool) -> Flow<()> {
+    pub(crate) fn end_initializing(&mut self, class: &Class, failure: Ref) -> Flow<()> {
         if class.origin == Origin::User {
             self.permit(Action::Release)?;
+        } else if !failure.is_null() {
+            // On a real JVM the library's initialisers succeed, so this is our gap and not the program's.
+            let (class, cause) = (class.dotted_name(), self.describe_exception(failure));
+            return Err(Stop::unsupported(format!(
+                "{class} cannot be initialised here: {cause}
+It was needed"
+            )));
         } else {
             self.threads.edit(self.current).quiet_depth -= 1;
             self.update_watch();
         }
         let ready = if self.in_prologue { ALWAYS_READY } else { READY };
-        self.heap.set(class.mirror, INIT_STATE, if succeeded { ready } else { FAILED }, false);
+        self.heap.set(class.mirror, INIT_STATE, if failure.is_null() { ready } else { FAILED }, false);
         Ok(())
     }
 }

@@ -33,9 +33,8 @@ pub use access::Cell;
 pub use counters::Counter;
 pub use footprint::{Race, RacingAccess};
 pub use heap::Ref;
-pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS};
+pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS, Header};
 pub use inspect::{Position, Value};
-pub(crate) use locks::Lock;
 pub(crate) use objects::ELEMENTS_OFFSET;
 pub use record::{Failure, Happening, Thrown, What};
 pub(crate) use run::{Flow, Stop};
@@ -48,7 +47,7 @@ pub use waiting::{Need, Timeout, Until};
 pub(crate) use waiting::{Patience, Wake};
 
 use crate::code::{Code, Op, Pc};
-use crate::program::{ClassId, MethodId, Program};
+use crate::program::{ClassId, Field, MethodId, Program};
 use crate::{Entry, linkage};
 
 /// A JVM that runs one thread at a time, a step at a time, and can undo its steps.
@@ -83,8 +82,8 @@ pub struct Machine<'p> {
     ops: Vec<Op>,
     owners: Vec<Option<&'p Code>>,
     dispatch: FxHashMap<(ClassId, MethodId), Pc>,
-    /// The slot of `AbstractQueuedSynchronizer.state`, once a latch or semaphore has been used.
-    pub(crate) synchronizer_state: u32,
+    /// `AbstractQueuedSynchronizer.state`, once a latch or semaphore has been used.
+    pub(crate) synchronizer_state: Option<&'p Field>,
 
     // The running thread.
     pub(crate) current: u32,
@@ -150,7 +149,7 @@ impl<'p> Machine<'p> {
             ops: Vec::new(),
             owners: Vec::new(),
             dispatch: FxHashMap::default(),
-            synchronizer_state: 0,
+            synchronizer_state: None,
             current: 0,
             pc: 0,
             base: 0,

@@ -87,7 +87,7 @@ impl Machine<'_> {
         self.resume(Choice { thread: 0, option: 0 }, &mut stack);
         for &class in preloads[self.preloaded..].iter().rev() {
             let mirror = self.mirror(self.program.class(class))?;
-            self.upcall(self.program.known.preload, &[mirror.word()], true, &mut stack)?;
+            self.upcall(self.program.known.initialize, &[mirror.word()], true, &mut stack)?;
         }
         self.preloaded = preloads.len();
         let outcome = self.complete(&mut stack);

@@ -2,7 +2,7 @@
 
 use interleaf_scheduler::Choice;
 
-use super::access::Action;
+use super::access::{Action, Phase};
 use super::record::What;
 use super::sharing::{Assumption, Level, Usage};
 use super::threads::Thread;
@@ -250,7 +250,10 @@ impl Machine<'_> {
     fn give_up(&mut self, need: Need, patience: Patience) -> Flow<(Wake, Action)> {
         let thread = self.threads[self.current];
         if self.sharing.is_exposed(Location::THREAD_STATES) && !thread.is_suspended && self.is_concurrent() {
-            self.permit(Action::Visible)?;
+            // Not `permit`, since being seen to wait does not begin an atomic section.
+            if self.phase == Phase::Committed && !thread.is_exclusive {
+                return Err(Stop::Rest);
+            }
             self.threads.edit(self.current).is_suspended = true;
             return self.rest_for(need);
         }

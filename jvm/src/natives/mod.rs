@@ -11,6 +11,7 @@ pub mod memory;
 mod monitors;
 mod numbers;
 mod objects;
+mod synchronizers;
 mod threads;
 pub mod time;
 mod verify;
@@ -38,6 +39,7 @@ const TABLES: &[Table] = &[
     monitors::NATIVES,
     numbers::NATIVES,
     objects::NATIVES,
+    synchronizers::NATIVES,
     threads::NATIVES,
     time::NATIVES,
     verify::NATIVES,

@@ -29,6 +29,7 @@ pub const NATIVES: Table = &[
             ("park", park),
             ("unpark", unpark),
             ("blocker", blocker),
+            ("threadSeed", |vm, _| give(vm.program.settings.random_seed)),
             ("beginAtomic", begin_atomic),
             ("endAtomic", end_atomic),
         ],

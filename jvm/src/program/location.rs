@@ -3,7 +3,8 @@
 //! All cells of one field are one location. So are the elements of all arrays, and the monitors of all
 //! objects, that one instruction allocates.
 
-use super::{ClassId, Program};
+use super::{ClassId, Program, locked};
+use crate::code::Pc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Location(pub(crate) u32);
@@ -69,6 +70,12 @@ pub struct LocationInfo {
 impl Program {
     pub(crate) fn new_site(&self, info: LocationInfo) -> Site {
         Site(self.locations.push(info) as u32 * LOCATIONS_PER_SITE)
+    }
+
+    /// One site for all the objects that are made under the same calls.
+    pub(crate) fn site_in_context(&self, calls: Vec<Pc>, is_users_variable: bool) -> Site {
+        let new_site = || self.new_site(LocationInfo { is_users_variable, ..LocationInfo::default() });
+        *locked(&self.context_sites).entry(calls).or_insert_with(new_site)
     }
 
     pub(crate) fn location(&self, location: Location) -> &LocationInfo {

@@ -36,6 +36,7 @@ pub struct Program {
     loader: Mutex<load::Loader>,
     literals: Mutex<FxHashMap<Vec<u16>, Ref>>,
     generated: Mutex<FxHashMap<String, MethodId>>,
+    context_sites: Mutex<FxHashMap<Vec<crate::code::Pc>, Site>>,
     eternal_top: AtomicU32,
     code_top: AtomicU32,
 }
@@ -56,6 +57,7 @@ impl Program {
             loader: Mutex::new(load::Loader::new(finder::Finder::open(sources)?)),
             literals: Mutex::default(),
             generated: Mutex::default(),
+            context_sites: Mutex::default(),
             // Address 0 is null.
             eternal_top: AtomicU32::new(4),
             code_top: AtomicU32::new(0),

@@ -83,19 +83,10 @@ final class Lifecycle {
             }
             Vm.runInitializer(type);
         } catch (Throwable failure) {
-            Vm.endInitializing(type, false);
+            Vm.endInitializing(type, failure);
             throw failure instanceof Error ? (Error) failure : new ExceptionInInitializerError(failure);
         }
-        Vm.endInitializing(type, true);
-    }
-
-    /** Initialises a library class ahead of the thread that will need it. */
-    static void preload(Class<?> type) {
-        try {
-            initialize(type);
-        } catch (LinkageError failure) {
-            // That thread finds the class in error.
-        }
+        Vm.endInitializing(type, null);
     }
 
     static void toss(Throwable exception) throws Throwable {

@@ -17,7 +17,7 @@ public final class Vm {
     static native boolean beginInitializing(Class<?> type);
     static native Class<?>[] initializedBefore(Class<?> type);
     static native void runInitializer(Class<?> type);
-    static native void endInitializing(Class<?> type, boolean succeeded);
+    static native void endInitializing(Class<?> type, Throwable failure);
     static native boolean passesToHandler();
     static native void leavePrologue();
     static native void fail(Throwable[] chain, String[] texts);
@@ -50,6 +50,31 @@ public final class Vm {
     /** Waits to be notified or signalled, and then for the lock, unless null, to be free. */
     public static native int awaitNotice(Object lock, boolean interruptible, long nanos);
     public static native int reenter(Object monitor, int holds);
+
+    public static native long threadSeed();
+    static native int jdkRelease();
+    static native boolean isLibrary(Object object);
+    /** Whether a synchroniser that can do without a queue keeps one. */
+    public static native boolean hasQueue(Object synchronizer, boolean isNeeded);
+    public static native int lock(Object lock, int holds, boolean interruptible, long nanos);
+    public static native boolean tryLock(Object lock, int holds);
+    /** Whether the last hold is gone. */
+    public static native boolean unlock(Object lock, int holds);
+    public static native int ownHolds(Object lock);
+    public static native Thread owner(Object lock);
+    public static native int awaitOpen(Object latch, boolean interruptible, long nanos);
+    public static native int awaitPermit(Object semaphore, boolean interruptible, long nanos);
+    static native void enqueue(Object synchronizer, boolean shared);
+    static native int awaitTurn(boolean interruptible, long nanos);
+    static native void dequeue(boolean hasAcquired);
+    static native void signalFirst(Object synchronizer);
+    static native boolean isInQueue();
+    /** First to last, with null for each whose mode is not asked for. */
+    public static native Thread[] queuedThreads(Object queue, boolean exclusive, boolean shared);
+    static native void joinCondition(Object condition, boolean isGuarded);
+    static native void signal(Object condition, Object queue, boolean all);
+    static native boolean isNotified();
+    static native boolean wakesLate(long nanos);
 
     /** An instance on which no constructor has run. */
     public static native <T> T allocate(Class<T> type);

@@ -12,6 +12,9 @@ public class Thread_ {
     /** One more than the machine's index of this thread, once started. */
     int number;
     volatile boolean interrupted;
+    public long tid;
+    public long threadLocalRandomSeed;
+    public int threadLocalRandomProbe;
     /** From JDK 21. */
     ThreadContainer_ container;
 

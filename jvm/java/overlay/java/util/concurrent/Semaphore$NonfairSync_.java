@@ -1,0 +1,22 @@
+package overlay.java.util.concurrent;
+
+import interleaf.vm.Queues;
+import interleaf.vm.Synchronizer;
+import interleaf.vm.Vm;
+
+/** A thread that wants several permits holds up those behind it, so then the queue matters. */
+abstract class Semaphore$NonfairSync_ implements Synchronizer {
+    @Override
+    public int enter$(boolean shared, long permits, boolean interruptible, long nanos) {
+        if (Vm.hasQueue(this, permits != 1)) {
+            return Queues.acquire(this, true, permits, interruptible, nanos);
+        }
+        Vm.beginAtomic();
+        int wake = Vm.awaitPermit(this, interruptible, nanos);
+        if (wake == Vm.DONE) {
+            tryAcquire$(true, 1);
+        }
+        Vm.endAtomic();
+        return wake;
+    }
+}

@@ -1,0 +1,16 @@
+package overlay.java.util.concurrent;
+
+import interleaf.vm.Vm;
+import overlay.java.lang.Thread_;
+
+public class ThreadLocalRandom_ {
+    private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
+
+    /** Seeds by the thread's id, since the order in which threads come here would split states. */
+    static void localInit() {
+        Thread_ thread = (Thread_) (Object) Thread.currentThread();
+        long mixed = thread.tid * GOLDEN_GAMMA;
+        thread.threadLocalRandomSeed = mixed ^ Vm.threadSeed();
+        thread.threadLocalRandomProbe = (int) thread.tid * (int) (GOLDEN_GAMMA >>> 32);
+    }
+}
