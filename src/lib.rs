@@ -1,4 +1,17 @@
-//! A model checker for JVM class files.
+//! A model checker for JVM class files: it tries every thread interleaving of a Java program.
+//!
+//! Load a [`Config`], run a [`Check`], and read its [`Report`]. [`Check::with_listener`] adds a property
+//! of your own.
+//!
+//! ```
+//! use interleaf::{Check, Config, Verdict};
+//!
+//! let config = Config::load(Some("jpf-configs/jpf-counter.jpf".as_ref()), &["target.args=unsafe"])?;
+//! let report = Check::new(config).run();
+//! assert_eq!(report.verdict, Verdict::Violated);
+//! assert!(report.errors[0].details.contains("Lost update: value=1"));
+//! # Ok::<(), interleaf::Fault>(())
+//! ```
 
 mod api;
 mod check;

@@ -51,3 +51,9 @@ fn init_keeps_an_existing_file() {
     scratch.interleaf(&["init", "Bank"]).has_status(2).says("Bank.jpf exists already");
     scratch.interleaf(&["init", "../Bank"]).has_status(2).says("not a class name");
 }
+
+#[test]
+fn a_listener_that_we_lack_is_never_skipped() {
+    let run = interleaf(&["jpf-configs/jpf-counter-safe.jpf", "+listener=PreciseRaceDetecter"]);
+    run.has_status(2).says("Did you mean .listener.PreciseRaceDetector?").says(".listener.BudgetChecker");
+}

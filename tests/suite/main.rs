@@ -1,6 +1,11 @@
 //! The integration tests, as one binary so that they are linked once.
 
+mod batch;
 mod command_line;
 mod configuration;
+mod corpus;
+mod examples;
+mod library;
 mod locating;
 mod support;
+mod test_jpf;

@@ -1,7 +1,5 @@
 //! Runs the binary and the JDK's tools as a user would.
 
-#![allow(dead_code, reason = "until the JVM lands")]
-
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
