@@ -9,6 +9,7 @@
   <properties>
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <interleaf.api>${project.basedir}/interleaf-api.jar</interleaf.api>
   </properties>
 
   <dependencies>
@@ -23,7 +24,7 @@
       <artifactId>interleaf-api</artifactId>
       <version>0.1.0</version>
       <scope>system</scope>
-      <systemPath>${project.basedir}/interleaf-api.jar</systemPath>
+      <systemPath>${interleaf.api}</systemPath>
     </dependency>
   </dependencies>
 

@@ -62,7 +62,10 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     let statuses: Vec<_> = checks.iter().map(|(_, report)| report.verdict.exit_status()).collect();
     print(&format!("\n{}\n", totals(&statuses)));
     for (name, report) in &checks {
-        report.warnings.iter().for_each(|warning| log_line("WARNING", &format!("{name}: {warning}")));
+        for warning in &report.warnings {
+            let prefix = if warning.starts_with(name) { String::new() } else { format!("{name}: ") };
+            log_line("WARNING", &(prefix + warning));
+        }
     }
     if let Some(file) = invocation.matches.get_one::<PathBuf>("junit-xml") {
         write_file(file, junit_xml::render(&checks))?;

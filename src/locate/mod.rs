@@ -106,7 +106,7 @@ impl Located {
             }
         }
         if let Some(source) = first_holding(&self.source_path, &self.class, "java") {
-            return self.compile_class(&source, note);
+            return self.compile_class(&source, note).map(|()| true);
         }
         for layout in layouts {
             if let Some(class_file) = first_holding(&layout.classes, &self.class, "class") {
@@ -116,16 +116,22 @@ impl Located {
             }
             if let Some(source) = first_holding(&layout.sources, &self.class, "java") {
                 self.add_sources_of(layout);
-                return self.compile_class(&source, note);
+                return self.compile_class(&source, note).map(|()| true);
             }
         }
         Ok(false)
     }
 
-    /// Whether `source` declares the class, as it will not if its package differs from its folder.
-    fn compile_class(&mut self, source: &Path, note: &dyn Fn(&str)) -> Result<bool, Fault> {
-        let classes = self.compile(source, note)?;
-        Ok(classes.join(file_name(&self.class, "class")).is_file())
+    /// A file of the right name declares another class if its package differs from its folder.
+    fn compile_class(&mut self, source: &Path, note: &dyn Fn(&str)) -> Result<(), Fault> {
+        if self.compile(source, note)?.join(file_name(&self.class, "class")).is_file() {
+            return Ok(());
+        }
+        let source = shown(source);
+        Err(Fault::BadInput(format!(
+            "{source} does not declare {}. Check its package line, or name the file: interleaf {source}",
+            self.class
+        )))
     }
 
     fn use_source_file(&mut self, file: &Path, layouts: &[Layout], note: &dyn Fn(&str)) -> Result<(), Fault> {

@@ -46,6 +46,13 @@ fn a_compile_error_is_bad_input_in_javac_s_words() {
 }
 
 #[test]
+fn a_source_in_the_wrong_folder_for_its_package_is_explained() {
+    let scratch = Scratch::with(&[("Main.java", &printer("package p;", "Main", "1"))]);
+    scratch.interleaf(&["Main"]).has_status(2).says("Main.java does not declare Main");
+    scratch.interleaf(&["Main.java"]).has_status(0).says("p.Main.main()");
+}
+
+#[test]
 fn a_corrupt_jar_is_bad_input() {
     let scratch = Scratch::with(&[("app.jar", "PK and no more")]);
     scratch.interleaf(&["app.jar"]).has_status(2).says("cannot read app.jar as a jar");
