@@ -11,11 +11,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
-use interleaf_scheduler::{Fault, Listener, Search};
+use interleaf_scheduler::{Fault, Listener};
 
 use crate::locate::{Located, locate};
 use crate::report::{Counterexample, Report, Subject, Verdict};
-use crate::search::{Plan, memory};
+use crate::search::Searcher;
 use crate::{Config, api};
 use selection::{MachineListener, Selection};
 
@@ -53,8 +53,7 @@ impl Check {
         self
     }
 
-    /// Raising `stop` ends the check as incomplete. The check raises and lowers it too, so checks that
-    /// run at the same time must not share one.
+    /// Raising `stop` ends the check as incomplete.
     pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
@@ -88,8 +87,9 @@ impl Check {
     }
 
     fn fill(&self, report: &mut Report, observer: &dyn Observer) -> Result<(), Fault> {
-        let plan = Plan::read(&self.config)?;
+        let searcher = Searcher::new(&self.config, self.stop.clone(), observer.wants_progress())?;
         let mut settings = machine_settings::read(&self.config)?;
+        searcher.constrain(&mut settings);
         let selection = Selection::read(&self.config, &mut settings)?;
         report.properties.clone_from(&selection.properties);
 
@@ -104,7 +104,7 @@ impl Check {
         report.subject.jdk = program.release().to_string();
         observer.started(report);
 
-        let explored = self.explore(&program, &located, plan, &selection, report);
+        let explored = self.explore(&program, &located, searcher, &selection, report);
         let users =
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
         report.warnings.extend(users.filter_map(|class| located.stale_warning(&class.dotted_name())));
@@ -115,7 +115,7 @@ impl Check {
         &self,
         program: &Program,
         located: &Located,
-        plan: Plan,
+        mut searcher: Searcher,
         selection: &Selection,
         report: &mut Report,
     ) -> Result<(), Fault> {
@@ -126,14 +126,10 @@ impl Check {
         };
         let listeners = selection.listeners.iter().chain(&self.own_listeners);
         let listeners: Vec<_> = listeners.map(|listener| &**listener as &dyn Listener<Machine<'_>>).collect();
-        let search = Search {
-            stop: self.stop.clone(),
-            resident_bytes: Some(&memory::resident_bytes),
-            ..Search::new(&listeners, plan.options)
-        };
-        let machine = search.within_limits(|| Machine::launch(program, &entry, self.stop.clone()))?;
-        let outcome = search.run(machine);
+        let machine = searcher.launch(program, &entry)?;
+        let mut outcome = searcher.run(machine, &listeners, |search, machine| search.run(machine));
         conclusion::conclude(&outcome, report);
+        report.sections.extend(searcher.explain(&mut outcome));
         report.output = outcome.system.prologue_output().to_owned();
         report.errors =
             outcome.findings.iter().map(|finding| Counterexample::from(&finding.violation)).collect();

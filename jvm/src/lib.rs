@@ -12,7 +12,7 @@ mod settings;
 
 pub use machine::{
     Assumption, Cell, Counter, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref,
-    ThreadView, Thrown, Timeout, Until, Value, What,
+    ThreadView, Thrown, Timeout, Until, Value, Variable, What,
 };
 pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
 pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, VerifySettings};

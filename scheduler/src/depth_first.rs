@@ -182,7 +182,7 @@ impl<'a, S: System> Worker<'a, S> {
         }
         while self.walker.enter_state(&mut self.expander.choices)? {
             if let [choice] = self.expander.choices[..]
-                && !self.walker.expands_lone_choices
+                && !self.walker.expands_lone_choice()
                 && !self.expander.has_last_resorts(&self.walker)
             {
                 let goes_on = self.walker.try_step(choice)?;

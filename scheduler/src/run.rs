@@ -121,6 +121,8 @@ impl<'a, S> Run<'a, S> {
                 self.cut(Cut::Time(time));
             } else if let Some(bytes) = limits.memory.filter(|&bytes| statistics.memory > usable(bytes)) {
                 self.cut(Cut::Memory(bytes));
+            } else if self.search.interrupt.is_some_and(|interrupt| interrupt.load(Relaxed)) {
+                self.cut(Cut::Interrupted);
             } else if let Some(progress) = self.search.progress {
                 progress(&statistics);
             }

@@ -24,8 +24,9 @@ pub fn search<S: System>(system: S, listeners: &Listeners<S>, options: &Options)
 pub struct Search<'a, S> {
     pub listeners: &'a Listeners<'a, S>,
     pub options: Options,
-    /// Raise it to end the search. Let the system watch it too: the search raises it to interrupt long
-    /// steps, and always lowers it before it returns.
+    /// Raise it to end the search.
+    pub interrupt: Option<&'a AtomicBool>,
+    /// For the system to watch. The search raises it to cut long steps short, and lowers it as it returns.
     pub stop: Arc<AtomicBool>,
     /// The time limit counts from here.
     pub started: Instant,
@@ -46,6 +47,7 @@ impl<'a, S: System> Search<'a, S> {
         Self {
             listeners,
             options,
+            interrupt: None,
             stop,
             started,
             scout: None,

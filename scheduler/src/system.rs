@@ -71,7 +71,7 @@ pub trait System: Send + Sized {
     /// Checks the assumptions against the steps tried since `begin_siblings`.
     fn end_siblings(&mut self) {}
 
-    /// Whether the sibling checks matter in a state with one choice. If not, its step is run only once.
+    /// Whether the sibling checks matter if the current state has one choice. If not, its step is run only once.
     fn checks_lone_choices(&self) -> bool {
         true
     }

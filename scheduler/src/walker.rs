@@ -9,10 +9,14 @@ use crate::{
     Choice, Cut, Event, Expansions, Fingerprint, Listeners, Options, Statistics, Step, System, Violation,
 };
 
+/// A walker polls after this many steps, or after each one while they are long.
 const STEPS_PER_POLL: u32 = 32;
+const INSTRUCTIONS_PER_POLL: u64 = 1 << 14;
 const STEPS_PER_REPORT: u64 = 4096;
-/// A stale round goes on for a quarter of its length so far, within these bounds, to learn more.
-const GRACE_STEPS: (u64, u64) = (200, 50_000);
+/// A stale round goes on for a quarter of its effort so far, within these bounds, to learn more.
+const GRACE: (u64, u64) = (200, 50_000);
+/// A step counts as one unit of effort, and so do this many instructions.
+const INSTRUCTIONS_PER_EFFORT: u64 = 64;
 
 pub struct Walker<'a, S: System> {
     pub round: &'a Round<'a, S>,
@@ -27,11 +31,13 @@ pub struct Walker<'a, S: System> {
     pub search_bytes: usize,
     /// Set for a hunt that runs beside the exhaustive search.
     pub pace: Option<&'a mut Pace>,
-    /// Whether a state with one choice needs a full expansion.
-    pub expands_lone_choices: bool,
     listeners: &'a Listeners<'a, S>,
     violations: Vec<Violation>,
     until_poll: u32,
+    poll_period: u32,
+    /// The system's instruction counts at the start, and at the last poll.
+    first_instructions: u64,
+    polled_instructions: u64,
     restart_at: Option<u64>,
     reported: Reported,
 }
@@ -53,7 +59,7 @@ pub struct Pace {
 impl<'a, S: System> Walker<'a, S> {
     /// `system` must be in its initial state.
     pub fn new(round: &'a Round<'a, S>, system: &'a mut S) -> Self {
-        let run = round.run;
+        let (run, instructions) = (round.run, system.instructions());
         Self {
             round,
             options: &run.search.options,
@@ -62,12 +68,14 @@ impl<'a, S: System> Walker<'a, S> {
             counts: Statistics::default(),
             search_bytes: 0,
             pace: None,
-            expands_lone_choices: run.expansions == Expansions::All || system.checks_lone_choices(),
             listeners: run.search.listeners,
             violations: Vec::new(),
             until_poll: 0,
+            poll_period: 1,
+            first_instructions: instructions,
+            polled_instructions: instructions,
             restart_at: None,
-            reported: Reported { instructions: system.instructions(), ..Reported::default() },
+            reported: Reported { instructions, ..Reported::default() },
             system,
         }
     }
@@ -158,9 +166,15 @@ impl<'a, S: System> Walker<'a, S> {
         exceeded.map(|limit| self.round.gap.get_or_init(|| Cut::Depth(limit))).is_some()
     }
 
+    /// Whether the current state needs a full expansion even if it has only one choice.
+    #[inline]
+    pub fn expands_lone_choice(&self) -> bool {
+        self.round.run.expansions == Expansions::All || self.system.checks_lone_choices()
+    }
+
     /// Runs every choice only for the sake of the sibling checks and `Event::Expanded`.
     pub fn probe(&mut self, choices: &[Choice]) -> Result<(), Halt> {
-        if choices.len() == 1 && !self.expands_lone_choices {
+        if choices.len() == 1 && !self.expands_lone_choice() {
             return Ok(());
         }
         let mark = self.system.mark();
@@ -171,6 +185,14 @@ impl<'a, S: System> Walker<'a, S> {
         }
         self.system.end_siblings();
         self.announce(Event::Expanded)
+    }
+
+    /// The same, for a system that is otherwise unmuted.
+    pub fn probe_muted(&mut self, choices: &[Choice]) -> Result<(), Halt> {
+        self.system.mute(true);
+        let probed = self.probe(choices);
+        self.system.mute(false);
+        probed
     }
 
     #[inline]
@@ -201,7 +223,11 @@ impl<'a, S: System> Walker<'a, S> {
     pub fn poll(&mut self) -> Result<(), Halt> {
         let run = self.round.run;
         let has_budget = self.options.limits.has_budget();
-        self.until_poll = if has_budget { 1 } else { STEPS_PER_POLL };
+        let instructions = self.system.instructions();
+        let was_long = instructions - std::mem::replace(&mut self.polled_instructions, instructions)
+            > INSTRUCTIONS_PER_POLL;
+        self.poll_period = if has_budget || was_long { 1 } else { STEPS_PER_POLL.min(self.poll_period + 1) };
+        self.until_poll = self.poll_period;
         self.claims.make_way();
         if self.round.is_over() {
             return Err(Halt);
@@ -210,10 +236,8 @@ impl<'a, S: System> Walker<'a, S> {
             return Err(run.cut(Cut::Interrupted));
         }
         if self.system.is_stale() {
-            let steps = self.steps();
-            if steps
-                >= *self.restart_at.get_or_insert(steps + (steps / 4).clamp(GRACE_STEPS.0, GRACE_STEPS.1))
-            {
+            let effort = self.steps() + (instructions - self.first_instructions) / INSTRUCTIONS_PER_EFFORT;
+            if effort >= *self.restart_at.get_or_insert(effort + (effort / 4).clamp(GRACE.0, GRACE.1)) {
                 return Err(self.round.close());
             }
         }

@@ -7,5 +7,6 @@ mod corpus;
 mod examples;
 mod library;
 mod locating;
+mod searches;
 mod support;
 mod test_jpf;

@@ -93,6 +93,7 @@ impl Machine<'_> {
             (Action::Release, _) | (Action::Visible, Phase::Open | Phase::Holding) => Phase::Committed,
             (Action::Acquire(lock), Phase::Open) => {
                 self.footprints.acquire(lock);
+                self.last_target = !lock.0;
                 Phase::Holding
             }
             (Action::Plain, phase @ (Phase::Open | Phase::Holding)) => phase,
@@ -157,6 +158,9 @@ impl Machine<'_> {
         let level = self.classify(cell.location, is_write, usage);
         if level != Level::Free {
             self.permit(if level == Level::Visible { Action::Visible } else { Action::Plain })?;
+            if level == Level::Visible {
+                self.last_target = cell.location.0;
+            }
             let may_race =
                 || self.program.settings.find_races && !self.program.location(cell.location).is_volatile;
             // Only objects older than the step can be known to another thread's step.

@@ -1,6 +1,7 @@
 //! The state of a run, and the means to move it forwards and back.
 
 mod access;
+mod census;
 mod collect;
 mod counters;
 mod deliberate;
@@ -30,6 +31,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use access::Action;
 pub use access::Cell;
+pub use census::Variable;
 pub use counters::Counter;
 pub use footprint::{Race, RacingAccess};
 pub use heap::Ref;
@@ -95,6 +97,8 @@ pub struct Machine<'p> {
     saved_depth: u32,
     max_depth: u32,
     fuel: u32,
+    /// All the fuel that this machine has spent.
+    work: u64,
     collect_at: usize,
     concurrent: bool,
     watch_mask: u64,
@@ -104,6 +108,8 @@ pub struct Machine<'p> {
 
     // What the last steps showed.
     footprints: footprint::Footprints,
+    /// The lock or location of the last step's synchronising action, or 0.
+    last_target: u32,
     races: Vec<Race<'p>>,
     pub(crate) failure: Option<Box<Failure<'p>>>,
     pub(crate) recording: Option<Vec<Happening<'p>>>,
@@ -159,12 +165,14 @@ impl<'p> Machine<'p> {
             saved_depth: 0,
             max_depth: program.settings.max_stack_depth,
             fuel: 0,
+            work: 0,
             collect_at: 0,
             concurrent: false,
             watch_mask: 0,
             phase: access::Phase::Open,
             resumed: None,
             footprints: footprint::Footprints::default(),
+            last_target: 0,
             races: Vec::new(),
             failure: None,
             recording: None,

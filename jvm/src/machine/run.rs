@@ -107,7 +107,9 @@ impl<'p> Machine<'p> {
         self.fuel = if self.in_prologue { PROLOGUE_FUEL } else { FIRST_FUEL };
         loop {
             let mut ops = std::mem::take(&mut self.ops);
+            let fuel = self.fuel;
             let Err(stop) = self.interpret(&mut ops, stack);
+            self.work += u64::from(fuel - self.fuel) + 1;
             self.ops = ops;
             if matches!(stop, Stop::Rest) {
                 return Ok(Ending::Rested);

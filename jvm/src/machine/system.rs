@@ -37,6 +37,7 @@ impl Machine<'_> {
         if self.uses_counters() {
             self.counters.begin_step(choice);
         }
+        self.last_target = 0;
         self.collect_at = self.heap.words.len() + NURSERY_WORDS;
         (self.current, self.phase, self.failure) = (choice.thread, Phase::Open, None);
         let thread = self.threads.edit(choice.thread);
@@ -247,6 +248,19 @@ impl System for Machine<'_> {
         self.rewind_to_start();
         self.counters.restart();
         self.run_prologue()
+    }
+
+    fn last_target(&self) -> Option<u64> {
+        (self.last_target != 0).then_some(self.last_target.into())
+    }
+
+    fn place(&self, thread: u32) -> u64 {
+        self.resting_place(thread)
+    }
+
+    /// Only jumps, calls and steps are counted, as counting every op would slow them all.
+    fn instructions(&self) -> u64 {
+        self.work
     }
 
     fn memory(&self) -> usize {

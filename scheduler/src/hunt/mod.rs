@@ -23,6 +23,8 @@ const SMALL_RUN: (u64, Duration) = (20_000, Duration::from_millis(250));
 /// Most executions are cut off after this many steps. Every second gets twice as many, and so on.
 const WALK_STEPS: u64 = 2_000;
 const MAX_WALK_DOUBLINGS: u32 = 10;
+/// In the portfolio an execution is also cut off at this size, to leave memory to the exhaustive search.
+const WALK_BYTES_BESIDE: usize = 16 << 20;
 /// One execution in this many tries all siblings, if some listener compares them.
 const PROBING_PERIOD: u64 = 7;
 
@@ -224,9 +226,16 @@ impl Hunter {
             Some(_) => MAX_WALK_DOUBLINGS,
             None => self.walks.trailing_zeros().min(MAX_WALK_DOUBLINGS),
         };
-        while (walker.path.len() as u64) < WALK_STEPS << doublings && walker.enter_state(&mut self.choices)? {
+        let share =
+            walker.options.limits.memory.map_or(usize::MAX, |bytes| bytes / 4 / walker.options.jobs.max(1));
+        let room = if walker.pace.is_some() { share.min(WALK_BYTES_BESIDE) } else { share };
+        let max_bytes = walker.system.memory().saturating_add(room);
+        while (walker.path.len() as u64) < WALK_STEPS << doublings
+            && walker.system.memory() <= max_bytes
+            && walker.enter_state(&mut self.choices)?
+        {
             if probes {
-                walker.probe(&self.choices)?;
+                walker.probe_muted(&self.choices)?;
             }
             let choice = self.policy.pick(walker.system, &self.choices);
             if !walker.try_step(choice)? {

@@ -64,7 +64,7 @@ impl Deepening {
                 } else if claims.raise(key, SEEN).map_err(|cut| run.cut(cut))? == 0 {
                     walker.counts.new_states += 1;
                     if probes {
-                        walker.probe(&choices)?;
+                        walker.probe_muted(&choices)?;
                     }
                     // The running thread is tried first.
                     for preempts in [true, false] {

@@ -212,10 +212,10 @@ fn a_search_that_is_cut_short_says_why() {
 }
 
 #[test]
-fn the_stop_flag_interrupts_and_is_lowered_again() {
-    let search = Search::new(&[], Options::default());
-    search.stop.store(true, Relaxed);
+fn an_interrupt_ends_only_the_search_that_it_is_meant_for() {
+    let mut search = Search { interrupt: Some(&true.into()), ..Search::new(&[], Options::default()) };
     assert_eq!(search.run(endless()).ending, Ending::Cut(Cut::Interrupted));
+    search.interrupt = None;
     assert!(search.run(Counters::new(2, 2)).is_proof());
 }
 

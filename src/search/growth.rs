@@ -1,0 +1,213 @@
+//! Says why a space was too large, from a few random executions that are run after the search.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use interleaf_jvm::{Machine, Variable};
+use interleaf_scheduler::{Choice, Fault, Step, System};
+use serde_json::json;
+
+use crate::report::{Block, Section};
+
+/// Over all executions. One may take half.
+const STEPS: usize = 12_000;
+const EXECUTIONS: usize = 100;
+/// Variables are read after each of an execution's first steps, and then only now and then.
+const CLOSE_STEPS: usize = 100;
+const SAMPLING_PERIOD: u32 = 12;
+const ROWS: usize = 6;
+
+#[derive(Default)]
+pub struct Survey {
+    tallies: Vec<Tally>,
+    /// Indices into `tallies`. Several variables can have one name.
+    indices: HashMap<Variable, usize>,
+    /// For each source line, the choices beside the one that was taken there.
+    lines: BTreeMap<String, usize>,
+    samples: usize,
+    /// The samples of the first execution that was cut off.
+    endless: Option<std::ops::Range<usize>>,
+    steps: usize,
+    most_threads: usize,
+    most_options: usize,
+}
+
+struct Tally {
+    name: String,
+    variable: Variable,
+    values: HashSet<u64>,
+    /// The samples in which it took a value that it never had before.
+    novelties: Vec<usize>,
+}
+
+impl Survey {
+    /// Starts and ends in the initial state. A fault leaves what was seen until then.
+    pub fn sample(&mut self, machine: &mut Machine<'_>, should_stop: impl Fn() -> bool) -> Result<(), Fault> {
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..EXECUTIONS {
+            let first_sample = self.samples;
+            let has_ended = self.walk(machine, &mut random, &should_stop);
+            machine.rewind_to_start();
+            if has_ended != Ok(true) {
+                self.endless.get_or_insert(first_sample..self.samples);
+            }
+            has_ended?;
+            if self.steps >= STEPS / 2 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn walk(
+        &mut self,
+        machine: &mut Machine<'_>,
+        random: &mut fastrand::Rng,
+        should_stop: impl Fn() -> bool,
+    ) -> Result<bool, Fault> {
+        let mut choices = Vec::new();
+        for step in 0..STEPS / 2 {
+            choices.clear();
+            machine.choices(&mut choices);
+            let Some(&choice) = random.choice(&choices) else { return Ok(true) };
+            if should_stop() {
+                return Err(Fault::Stopped);
+            }
+            self.steps += 1;
+            self.count_choices(machine, &choices, choice);
+            if machine.step(choice)? == Step::Abandoned {
+                return Ok(true);
+            }
+            if step < CLOSE_STEPS || random.u32(..SAMPLING_PERIOD) == 0 {
+                self.read_variables(machine);
+            }
+        }
+        Ok(false)
+    }
+
+    fn count_choices(&mut self, machine: &Machine<'_>, choices: &[Choice], taken: Choice) {
+        let threads = choices.chunk_by(|one, other| one.thread == other.thread);
+        self.most_threads = self.most_threads.max(threads.clone().count());
+        self.most_options = threads.map(<[_]>::len).fold(self.most_options, usize::max);
+        if choices.len() > 1
+            && let Some(thread) = machine.thread(taken.thread)
+            && let Some(line) = thread.stack.iter().find(|at| at.is_users())
+        {
+            *self.lines.entry(line.to_string()).or_default() += choices.len() - 1;
+        }
+    }
+
+    fn read_variables(&mut self, machine: &Machine<'_>) {
+        for (variable, value) in machine.census() {
+            let index = *self.indices.entry(variable).or_insert_with(|| {
+                let name = machine.variable_name(variable);
+                self.tallies.iter().position(|tally| tally.name == name).unwrap_or_else(|| {
+                    self.tallies.push(Tally {
+                        name,
+                        variable,
+                        values: HashSet::new(),
+                        novelties: Vec::new(),
+                    });
+                    self.tallies.len() - 1
+                })
+            });
+            let tally = &mut self.tallies[index];
+            if tally.values.insert(value) && tally.novelties.last() != Some(&self.samples) {
+                tally.novelties.push(self.samples);
+            }
+        }
+        self.samples += 1;
+    }
+
+    /// Whether new values came about as often at the end of an endless execution as before.
+    fn keeps_growing(&self, tally: &Tally) -> bool {
+        let Some(samples) = &self.endless else { return false };
+        let quarter = samples.len().div_ceil(4);
+        let count = |first: usize| {
+            tally.novelties.iter().filter(|&sample| (first..first + quarter).contains(sample)).count()
+        };
+        let (earlier, last) = (count(samples.start + quarter), count(samples.end - quarter));
+        tally.values.len() >= 3 && last > 0 && 2 * last >= earlier
+    }
+
+    /// None if the sample shows nothing.
+    pub fn section(&self) -> Option<Section> {
+        let varied = self.tallies.iter().filter(|tally| tally.values.len() > 2);
+        let mut variables: Vec<_> = varied.map(|tally| (tally, self.keeps_growing(tally))).collect();
+        variables.retain(|&(tally, grows)| grows || tally.variable != Variable::StackDepth);
+        variables.sort_by_key(|&(tally, grows)| (!grows, Reverse(tally.values.len()), &tally.name));
+        variables.truncate(ROWS);
+        let total: usize = self.lines.values().sum();
+        let mut lines: Vec<_> = self.lines.iter().map(|(line, &count)| (line, count * 100 / total)).collect();
+        lines.sort_by_key(|&(_, percent)| Reverse(percent));
+        lines.truncate(ROWS);
+        if variables.is_empty() && lines.is_empty() {
+            return None;
+        }
+
+        let table = |columns: &[&str], rows| Block::Table {
+            columns: columns.iter().map(|&c| c.into()).collect(),
+            rows,
+        };
+        let variable_row = |&(tally, grows): &(&Tally, bool)| {
+            let trend = if grows { "keeps growing" } else { "" };
+            vec![tally.name.clone(), tally.values.len().to_string(), trend.into()]
+        };
+        let line_row = |&(line, percent): &(&String, usize)| vec![line.clone(), format!("{percent}%")];
+        let blocks = vec![
+            Block::Paragraph(format!("In {} steps of random executions:", self.steps)),
+            table(&["variable", "distinct values", "trend"], variables.iter().map(variable_row).collect()),
+            table(&["source line", "share of the choices"], lines.iter().map(line_row).collect()),
+            Block::List(self.advice(&variables)),
+        ];
+        let variables = variables
+            .iter()
+            .map(|(tally, grows)| json!({"name": tally.name, "values": tally.values.len(), "grows": grows}));
+        let lines = lines.iter().map(|(line, percent)| json!({"line": line, "percent": percent}));
+        let data = json!({"variables": Vec::from_iter(variables), "lines": Vec::from_iter(lines)});
+        Some(Section { data, ..Section::new("why the state space is large", blocks) })
+    }
+
+    fn advice(&self, variables: &[(&Tally, bool)]) -> Vec<String> {
+        let growing = variables.iter().filter(|(_, grows)| *grows).take(3);
+        let mut advice: Vec<_> = growing.map(|(tally, _)| mend(tally)).collect();
+        if self.most_threads > 3 {
+            let threads = self.most_threads;
+            advice.push(format!(
+                "Up to {threads} threads can run at once. Try two or three: most bugs need no more."
+            ));
+        }
+        if self.most_options > 8 {
+            let options = self.most_options;
+            advice.push(format!(
+                "One choice has {options} options. Narrow it to the values that behave differently."
+            ));
+        }
+        if advice.is_empty() {
+            advice.push(
+                "Try fewer threads, fewer rounds of the loops around these lines, or a higher limit.".into(),
+            );
+        }
+        advice
+    }
+}
+
+fn mend(tally: &Tally) -> String {
+    let name = &tally.name;
+    match tally.variable {
+        Variable::Field(_) => {
+            format!(
+                "Bound the loop that changes {name}, or mark it @FilterField if no decision depends on it."
+            )
+        }
+        Variable::Local { .. } => {
+            format!("Bound the loop that changes {name}, or make the value wrap around.")
+        }
+        Variable::Instances(_) => format!("Bound {name} that the program keeps."),
+        Variable::StackDepth => "Bound the recursion.".into(),
+        Variable::ThreadsStarted => "Bound the loop that starts threads.".into(),
+        Variable::Clock => {
+            "The program reads the clock, so each read gives a new state. Bound that loop.".into()
+        }
+    }
+}
