@@ -80,6 +80,7 @@ fn wording(assumption: Assumption, settings: &Settings) -> String {
         }
         Assumption::FixedProcessorCount => "The machine has 2 processors (cg.max_processors).".to_owned(),
         Assumption::EmptyInput => "Standard input is empty.".to_owned(),
+        Assumption::IgnoredPaths => "Paths that Verify.ignoreIf abandons are not checked.".to_owned(),
         Assumption::AtomicSections => "No thread switch happens inside a Verify atomic section.".to_owned(),
     }
 }
