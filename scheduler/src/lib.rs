@@ -23,7 +23,7 @@ mod walker;
 
 pub use listener::{Event, Expansions, Finding, Listener, Listeners, Violation};
 pub use options::{Heuristic, Hunt, Limits, Options, Shard, Strategy};
-pub use outcome::{Cut, Ending, Outcome, Statistics};
+pub use outcome::{Bounds, Cut, Ending, Outcome, Statistics};
 pub use search::{Search, search};
 pub use shrink::{Judge, ShrinkBudget, shrink, shrink_judged};
 pub use supervisor::Supervisor;

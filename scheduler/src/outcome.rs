@@ -10,8 +10,14 @@ pub struct Outcome<S> {
     pub findings: Vec<Finding>,
     pub ending: Ending,
     pub statistics: Statistics,
-    /// No schedule with at most this many preemptions has a violation.
-    pub clean_preemptions: Option<u32>,
+    pub clean_preemptions: Option<Bounds>,
+}
+
+/// No schedule with at most so many preemptions has a violation, at least in its first `steps`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub preemptions: u32,
+    pub steps: Option<usize>,
 }
 
 impl<S> Outcome<S> {

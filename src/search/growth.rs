@@ -145,21 +145,29 @@ impl Survey {
             return None;
         }
 
-        let table = |columns: &[&str], rows| Block::Table {
-            columns: columns.iter().map(|&c| c.into()).collect(),
-            rows,
+        let mut blocks = Vec::new();
+        let mut add_table = |caption: String, columns: &[&str], rows: Vec<_>| {
+            let columns = columns.iter().map(|&column| column.into()).collect();
+            if !rows.is_empty() {
+                blocks.extend([Block::Paragraph(caption), Block::Table { columns, rows }]);
+            }
         };
         let variable_row = |&(tally, grows): &(&Tally, bool)| {
             let trend = if grows { "keeps growing" } else { "" };
             vec![tally.name.clone(), tally.values.len().to_string(), trend.into()]
         };
         let line_row = |&(line, percent): &(&String, usize)| vec![line.clone(), format!("{percent}%")];
-        let blocks = vec![
-            Block::Paragraph(format!("In {} steps of random executions:", self.steps)),
-            table(&["variable", "distinct values", "trend"], variables.iter().map(variable_row).collect()),
-            table(&["source line", "share of the choices"], lines.iter().map(line_row).collect()),
-            Block::List(self.advice(&variables)),
-        ];
+        add_table(
+            format!("What varied most in {} steps of random executions:", self.steps),
+            &["variable", "distinct values", "trend"],
+            variables.iter().map(variable_row).collect(),
+        );
+        add_table(
+            "Where the choices were made:".into(),
+            &["source line", "share"],
+            lines.iter().map(line_row).collect(),
+        );
+        blocks.extend([Block::Paragraph("To make it smaller:".into()), Block::List(self.advice(&variables))]);
         let variables = variables
             .iter()
             .map(|(tally, grows)| json!({"name": tally.name, "values": tally.values.len(), "grows": grows}));

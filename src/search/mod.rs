@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use interleaf_jvm::{Entry, Machine, Program, Reduction, Settings};
 use interleaf_scheduler::{
-    Choice, Cut, Ending, Fault, Limits, Listeners, Options, Outcome, Search, Statistics, Strategy, System,
+    Bounds, Choice, Cut, Ending, Fault, Limits, Listeners, Options, Outcome, Search, Statistics, Strategy,
+    System,
 };
 
 use self::growth::Survey;
@@ -133,18 +134,25 @@ fn rank(ranking: &Ranking, machine: &Machine<'_>, choice: Choice) -> i64 {
     }
 }
 
-fn established(statistics: &Statistics, clean_preemptions: Option<u32>) -> Option<Section> {
-    let bounded = clean_preemptions.map(|bound| match bound {
-        0 => "no violation without a preemption".to_owned(),
-        1 => "no violation with up to 1 preemption".to_owned(),
-        _ => format!("no violation with up to {bound} preemptions"),
+fn established(statistics: &Statistics, clean: Option<Bounds>) -> Option<Section> {
+    let bounded = clean.map(|Bounds { preemptions, steps }| {
+        let horizon = steps.map(|steps| format!(", in the first {steps} steps")).unwrap_or_default();
+        match preemptions {
+            0 => format!("no violation without a preemption{horizon}"),
+            1 => format!("no violation with up to 1 preemption{horizon}"),
+            _ => format!("no violation with up to {preemptions} preemptions{horizon}"),
+        }
     });
     let counted = [(statistics.new_states, "states searched"), (statistics.executions, "executions sampled")];
     let counted = counted
         .iter()
-        .filter(|(count, _)| *count > 0)
+        .filter(|(count, _)| *count > 1)
         .map(|(count, what)| format!("no violation in the {count} {what}"));
     let facts: Vec<_> = bounded.into_iter().chain(counted).collect();
-    let data = serde_json::json!({"preemptions": clean_preemptions, "executions": statistics.executions});
+    let data = serde_json::json!({
+        "preemptions": clean.map(|bounds| bounds.preemptions),
+        "steps": clean.and_then(|bounds| bounds.steps),
+        "executions": statistics.executions,
+    });
     (!facts.is_empty()).then(|| Section { data, ..Section::new("established", vec![Block::List(facts)]) })
 }

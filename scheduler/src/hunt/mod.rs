@@ -14,7 +14,7 @@ use self::preemptions::{Attempt, Deepening};
 use crate::round::Round;
 use crate::run::{Halt, Run, lock};
 use crate::walker::{Pace, Walker};
-use crate::{Choice, Ending, Expansions, Finding, Hunt, Options, System};
+use crate::{Bounds, Choice, Ending, Expansions, Finding, Hunt, Options, System};
 
 /// The share of the workers' time that the portfolio gives to hunts.
 const PORTFOLIO_SHARE: f64 = 0.09;
@@ -39,7 +39,7 @@ pub struct Hunters<'a, S> {
     run: &'a Run<'a, S>,
     /// Findings, and the scout on which their paths are valid.
     catch: Mutex<Option<(S, Vec<Finding>)>>,
-    clean_preemptions: Mutex<Option<u32>>,
+    clean_preemptions: Mutex<Option<Bounds>>,
     /// How many executions have been started, where their number is bounded.
     started: AtomicU64,
 }
@@ -58,7 +58,7 @@ impl<'a, S: System> Hunters<'a, S> {
         Self { run, catch: Mutex::new(None), clean_preemptions: Mutex::new(None), started: AtomicU64::new(0) }
     }
 
-    pub fn clean_preemptions(&self) -> Option<u32> {
+    pub fn clean_preemptions(&self) -> Option<Bounds> {
         *lock(&self.clean_preemptions)
     }
 
@@ -186,9 +186,8 @@ impl Hunter {
             Ok(attempt)
         };
         if let Hunt::Preemptions { bound } = self.plan.hunt {
-            while bound.is_none_or(|bound| self.deepening.bound <= bound)
-                && deepen(&mut self.deepening, walker, u64::MAX)? != Attempt::Last
-            {}
+            self.deepening.max_bound = bound;
+            while deepen(&mut self.deepening, walker, u64::MAX)? != Attempt::Last {}
             return Ok(());
         }
         // The systematic part would be the same in every stream and shard.

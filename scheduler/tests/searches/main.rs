@@ -12,7 +12,7 @@ use std::time::Duration;
 use counters::{Counters, Forbid};
 use graph::{Graph, Node, Tracker};
 use interleaf_scheduler::{
-    Cut, Ending, Heuristic, Hunt, Limits, Options, Outcome, Search, Shard, Strategy, System, search,
+    Bounds, Cut, Ending, Heuristic, Hunt, Limits, Options, Outcome, Search, Shard, Strategy, System, search,
 };
 
 const EXHAUSTIVE: [Strategy; 9] = [
@@ -262,8 +262,24 @@ fn a_preemption_bound_is_exact() {
     let within = |bound| {
         search(Counters::new(3, 3), &[&forbidden], &hunting(Hunt::Preemptions { bound: Some(bound) }, None))
     };
-    assert_eq!((within(1).findings.len(), within(1).clean_preemptions), (0, Some(1)));
+    assert_eq!(
+        (within(1).findings.len(), within(1).clean_preemptions),
+        (0, Some(Bounds { preemptions: 1, steps: None }))
+    );
     assert_replays(within(2), &forbidden);
+}
+
+#[test]
+fn preemptions_are_tried_in_an_endless_space_too() {
+    let forbidden = Forbid(vec![70, 1, 1]);
+    assert_replays(
+        search(endless(), &[&forbidden], &hunting(Hunt::Preemptions { bound: None }, None)),
+        &forbidden,
+    );
+    let mut options = hunting(Hunt::Preemptions { bound: Some(1) }, None);
+    options.limits.max_new_states = Some(30_000);
+    let clean = search(endless(), &[&forbidden], &options).clean_preemptions.unwrap();
+    assert!(clean.preemptions == 1 && clean.steps.is_some(), "{clean:?}");
 }
 
 #[test]
