@@ -14,9 +14,9 @@ use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
 use interleaf_scheduler::{Fault, Listener};
 
 use crate::locate::{Located, locate};
-use crate::report::{Counterexample, Report, Subject, Verdict};
+use crate::report::{Report, Subject, Verdict};
 use crate::search::Searcher;
-use crate::{Config, api};
+use crate::{Config, api, replay};
 use selection::{MachineListener, Selection};
 
 /// Hears of a check while it runs.
@@ -130,9 +130,7 @@ impl Check {
         let mut outcome = searcher.run(machine, &listeners, |search, machine| search.run(machine));
         conclusion::conclude(&outcome, report);
         report.sections.extend(searcher.explain(&mut outcome));
-        report.output = outcome.system.prologue_output().to_owned();
-        report.errors =
-            outcome.findings.iter().map(|finding| Counterexample::from(&finding.violation)).collect();
+        replay::explain(&mut outcome.system, &listeners, outcome.findings, &located.source_path, report);
         Ok(())
     }
 }

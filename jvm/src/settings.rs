@@ -51,6 +51,8 @@ pub struct Settings {
     pub observe_locks: bool,
     /// Begin the search before `main`, so that a property sees what one thread does alone.
     pub watch_from_start: bool,
+    /// Make printing a visible action, and what has been printed a part of the state.
+    pub output_is_state: bool,
     /// Which of the user's classes have assertions on.
     pub assertions: ClassFilter,
     pub spurious_wakeups: bool,
@@ -75,6 +77,7 @@ impl Default for Settings {
             find_races: false,
             observe_locks: false,
             watch_from_start: false,
+            output_is_state: false,
             assertions: Arc::new(|_| true),
             spurious_wakeups: false,
             long_timeout: Duration::from_secs(60),

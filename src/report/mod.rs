@@ -30,6 +30,7 @@ pub use graph::{Graph, GraphState, Label, Transition};
 pub use publisher::Publisher;
 pub(crate) use publisher::write_file;
 pub use section::{Block, Section};
+pub(crate) use text::listed;
 pub use text::{printable, printable_lines};
 pub use topics::{Phase, Topic, Topics};
 pub use trace::{Action, Frame, Trace, TraceStep};

@@ -52,7 +52,7 @@ pub(super) fn padding(text: &str, width: usize) -> String {
 }
 
 /// Such as `a, b and c`.
-pub(super) fn listed(items: &[String]) -> String {
+pub(crate) fn listed(items: &[String]) -> String {
     match items {
         [] => String::new(),
         [only] => only.clone(),

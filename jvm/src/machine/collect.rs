@@ -35,6 +35,12 @@ impl Machine<'_> {
                 *self.threads.edit(index) = thread;
             }
         }
+        if let Some(mut happenings) = self.recording.take() {
+            for object in happenings.iter_mut().flat_map(|happening| happening.what.refs_mut()) {
+                *object = self.evacuate(*object, &mut survivors);
+            }
+            self.recording = Some(happenings);
+        }
 
         let mut scanned = 0;
         while scanned < survivors.len() {

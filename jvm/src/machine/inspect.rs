@@ -148,6 +148,16 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// False for an object that a step made which has since been rewound.
+    pub fn has_object(&self, object: Ref) -> bool {
+        object.0 < self.heap.top() && self.heap.get(object, 0) != 0
+    }
+
+    /// Whether the class's static fields exist yet.
+    pub fn has_statics(&self, class: &Class) -> bool {
+        self.has_object(class.mirror)
+    }
+
     /// Whether the class's initialiser, if it has one, has completed.
     pub fn is_initialized(&self, class: &Class) -> bool {
         class.initialized_by.is_none_or(|id| self.has_completed_initializer(self.program.class(id).mirror))
@@ -176,7 +186,7 @@ impl<'p> Machine<'p> {
             let values = self.saved.chain(thread.top).flat_map(|frame| self.saved.values(frame));
             pending.extend(values.filter(|(live, _)| live.is_ref).map(|(_, value)| Ref::from_word(value)));
         }
-        for class in self.program.classes().filter(|class| self.heap.get(class.mirror, 0) != 0) {
+        for class in self.program.classes().filter(|class| self.has_statics(class)) {
             pending.push(class.mirror);
             let statics = class.fields.iter().filter(|field| field.is_static() && field.holds_ref());
             pending.extend(statics.map(|field| self.heap.get_ref(class.mirror, field.slot)));

@@ -14,6 +14,7 @@ mod interpret;
 mod link;
 mod locks;
 mod objects;
+mod output;
 mod record;
 mod run;
 mod sharing;
@@ -113,6 +114,7 @@ pub struct Machine<'p> {
     races: Vec<Race<'p>>,
     pub(crate) failure: Option<Box<Failure<'p>>>,
     pub(crate) recording: Option<Vec<Happening<'p>>>,
+    captured_output: Option<String>,
 
     // Scratch space.
     walk: fingerprint::Walk,
@@ -176,6 +178,7 @@ impl<'p> Machine<'p> {
             races: Vec::new(),
             failure: None,
             recording: None,
+            captured_output: None,
             walk: fingerprint::Walk::default(),
             survivors: Vec::new(),
             escaping: Vec::new(),

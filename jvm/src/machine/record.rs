@@ -7,6 +7,9 @@ use super::{Cell, Machine, Position, Ref, Value};
 /// Frames kept for each happening.
 const RECORDED_FRAMES: usize = 64;
 
+/// Each time a recording has grown by this many, it loses the accesses in its middle.
+const THINNING_PERIOD: usize = 1 << 15;
+
 /// A lock is the object with the monitor, or the synchroniser behind an explicit lock.
 #[derive(Clone, Debug, PartialEq)]
 pub enum What {
@@ -35,6 +38,24 @@ pub enum What {
     Choose(i32),
     Throw(Ref),
     Print(String),
+}
+
+impl What {
+    pub(super) fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {
+        use What::*;
+        let refs = match self {
+            Read(cell, Value::Ref(value)) | Write(cell, Value::Ref(value)) => {
+                [Some(&mut cell.object), Some(value)]
+            }
+            Read(cell, _) | Write(cell, _) => [Some(&mut cell.object), None],
+            Lock(object) | Unlock(object) | FailToLock(object) | Wait(object) | Notify(object, _) => {
+                [Some(object), None]
+            }
+            Interrupt(object) | Park(object) | Throw(object) => [Some(object), None],
+            Start(_) | Join(_) | End | Unpark(_) | Sleep | TimeOut | Choose(_) | Print(_) => [None, None],
+        };
+        refs.into_iter().flatten()
+    }
 }
 
 #[derive(Clone)]
@@ -73,6 +94,11 @@ impl<'p> Machine<'p> {
         self.recording.as_deref().unwrap_or_default()
     }
 
+    /// Hands over what has been recorded, and records on. Earlier marks no longer take any of it back.
+    pub fn take_recorded(&mut self) -> Vec<Happening<'p>> {
+        self.recording.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// What a step would do. The machine stays where it is.
     pub fn rehearse(&mut self, choice: Choice) -> Vec<Happening<'p>> {
         let (mark, outer) = (self.mark(), self.recording.replace(Vec::new()));
@@ -81,11 +107,6 @@ impl<'p> Machine<'p> {
         let happenings = std::mem::replace(&mut self.recording, outer);
         self.rewind(&mark);
         happenings.unwrap_or_default()
-    }
-
-    /// What the program printed before the initial state.
-    pub fn prologue_output(&self) -> &str {
-        &self.prologue_output
     }
 
     /// The exception, if any, that the last step let end its thread.
@@ -104,8 +125,19 @@ impl<'p> Machine<'p> {
     #[cold]
     fn add_happening(&mut self, what: What) {
         if self.threads[self.current].quiet_depth == 0 {
+            thin_out(self.recording.get_or_insert_default());
             let stack = self.running_stack().take(RECORDED_FRAMES).collect();
             self.recording.get_or_insert_default().push(Happening { thread: self.current, stack, what });
         }
+    }
+}
+
+/// One step can make millions of accesses, which nobody will read.
+fn thin_out(happenings: &mut Vec<Happening<'_>>) {
+    if !happenings.is_empty() && happenings.len().is_multiple_of(THINNING_PERIOD) {
+        let middle = THINNING_PERIOD / 4..happenings.len() - THINNING_PERIOD / 4;
+        happenings
+            .extract_if(middle, |old| matches!(old.what, What::Read(..) | What::Write(..)))
+            .for_each(drop);
     }
 }

@@ -3,9 +3,6 @@
 use super::{Args, NOTHING, Table, VM, VOID, give};
 use crate::machine::{Action, Failure, Flow, Machine, Ref, Stop, Thrown, What};
 
-/// Of what the program prints before the search begins, this many bytes are kept.
-const MAX_PROLOGUE_OUTPUT: usize = 16 << 20;
-
 pub const NATIVES: Table = &[
     (
         VM,
@@ -110,11 +107,5 @@ fn halt(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 
 /// Prints a string, and a line break if asked to.
 pub(super) fn emit(vm: &mut Machine<'_>, string: Ref, ends_line: bool) -> Flow<u64> {
-    let text = |vm: &Machine<'_>| vm.string(string) + if ends_line { "\n" } else { "" };
-    if vm.in_prologue && vm.prologue_output.len() < MAX_PROLOGUE_OUTPUT {
-        let text = text(vm);
-        vm.prologue_output += &text;
-    }
-    vm.record(|vm| What::Print(text(vm)));
-    VOID
+    vm.print(string, ends_line).and(VOID)
 }

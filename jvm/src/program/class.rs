@@ -157,6 +157,14 @@ impl Class {
 }
 
 impl Field {
+    pub fn is_final(&self) -> bool {
+        self.flags.contains(AccessFlags::FINAL)
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        self.flags.contains(AccessFlags::SYNTHETIC)
+    }
+
     pub fn is_static(&self) -> bool {
         self.flags.contains(AccessFlags::STATIC)
     }

@@ -10,6 +10,7 @@ mod location;
 mod overlay;
 mod resolve;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -29,6 +30,7 @@ use crate::{Settings, Sources};
 
 pub struct Program {
     pub settings: Settings,
+    pub(crate) has_printed: AtomicBool,
     pub(crate) known: Known,
     classes: boxcar::Vec<Class>,
     methods: boxcar::Vec<Method>,
@@ -50,6 +52,7 @@ impl Program {
     pub fn open(sources: &Sources<'_>, settings: Settings) -> Result<Program, Fault> {
         let mut program = Program {
             settings,
+            has_printed: AtomicBool::new(false),
             known: Known::default(),
             classes: boxcar::Vec::new(),
             methods: boxcar::Vec::new(),

@@ -8,6 +8,9 @@ public final class Vm {
     public static final int INTERRUPTED = 1;
     public static final int TIMED_OUT = 2;
 
+    /** The output since the initial state, when that is part of the state. Only the machine uses it. */
+    private static String printed;
+
     private Vm() {}
 
     static native void attachMain(Thread main, ThreadGroup group, String name);

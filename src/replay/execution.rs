@@ -1,0 +1,157 @@
+//! Runs a finding again with recording on.
+
+use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, What};
+use interleaf_scheduler::{Choice, Fault, Finding, Step, System};
+
+/// All that happened on the way to a violation.
+pub struct Execution<'p> {
+    pub happenings: Vec<Happening<'p>>,
+    pub strides: Vec<Stride<'p>>,
+    /// The first stride of the cycle.
+    pub cycle_start: Option<usize>,
+    pub race: Option<Race>,
+    /// The `Thread` object of each thread.
+    pub threads: Vec<Ref>,
+    /// The objects of the initial state, and the locks among them that main holds there.
+    pub first_objects: Vec<Ref>,
+    pub first_locks: Vec<Ref>,
+}
+
+/// One step of the machine.
+pub struct Stride<'p> {
+    pub choice: Choice,
+    /// Its part of [`Execution::happenings`].
+    pub happenings: std::ops::Range<usize>,
+    /// Where the thread comes to rest, unless it ends.
+    pub rest: Option<Position<'p>>,
+}
+
+/// Its two accesses are the last happenings, and belong to no stride.
+#[derive(Clone, Copy)]
+pub struct Race {
+    pub cell: Cell,
+    pub first_access: usize,
+}
+
+impl<'p> Execution<'p> {
+    /// Leaves `machine` in the state of the violation, in which the happenings' objects can be looked at.
+    pub fn record(machine: &mut Machine<'p>, finding: &Finding) -> Result<Self, Fault> {
+        machine.rewind_to_start();
+        machine.set_recording(true);
+        let first_objects = machine.reachable();
+        let mut execution = Self {
+            happenings: Vec::new(),
+            strides: Vec::new(),
+            cycle_start: (!finding.cycle.is_empty()).then_some(finding.path.len()),
+            race: None,
+            threads: Vec::new(),
+            first_locks: first_objects
+                .iter()
+                .copied()
+                .filter(|&lock| machine.lock_owner(lock).is_some())
+                .collect(),
+            first_objects,
+        };
+        execution.meet_threads(machine);
+        let ran =
+            finding.path.iter().chain(&finding.cycle).try_for_each(|&choice| execution.step(machine, choice));
+        machine.set_recording(false);
+        ran?;
+        if !finding.violation.witnesses.is_empty() {
+            execution.add_race(machine, &finding.violation.witnesses);
+        }
+        Ok(execution)
+    }
+
+    fn step(&mut self, machine: &mut Machine<'p>, choice: Choice) -> Result<(), Fault> {
+        let strayed = || Fault::Unsupported("the program did not take the same way a second time".into());
+        if !options_of(machine, choice.thread).contains(&choice) {
+            return Err(strayed());
+        }
+        let start = self.happenings.len();
+        if machine.step(choice)? == Step::Abandoned {
+            return Err(strayed());
+        }
+        self.happenings.append(&mut machine.take_recorded());
+        self.meet_threads(machine);
+        let rest = resting_place(machine, choice.thread);
+        self.strides.push(Stride { choice, happenings: start..self.happenings.len(), rest });
+        Ok(())
+    }
+
+    fn meet_threads(&mut self, machine: &Machine<'p>) {
+        let unmet = self.threads.len() as u32..machine.thread_count();
+        self.threads
+            .extend(unmet.map(|index| machine.thread(index).map(|thread| thread.object).unwrap_or_default()));
+    }
+
+    /// Adds each witness's way up to its access, and then the two accesses side by side.
+    fn add_race(&mut self, machine: &mut Machine<'p>, witnesses: &[Choice]) {
+        let state = machine.mark();
+        machine.begin_siblings();
+        for &choice in witnesses {
+            // The search has taken these steps, so they do not fault.
+            let _ = machine.step(choice);
+            machine.rewind(&state);
+        }
+        machine.end_siblings();
+        let is_witnessed =
+            |accesses: &[RacingAccess; 2]| accesses.iter().all(|a| witnesses.contains(&a.choice));
+        let Some(mut race) = machine.races().iter().copied().find(|race| is_witnessed(&race.accesses)) else {
+            return;
+        };
+        // Both accesses see the memory as it is now, which is only true to life if a read comes first.
+        race.accesses.sort_by_key(|access| access.is_write);
+
+        let mut accesses = Vec::new();
+        for RacingAccess { choice, is_write, position } in race.accesses {
+            let mut way = machine.rehearse(choice);
+            let is_access = |happening: &Happening| access_of(&happening.what) == Some((race.cell, is_write));
+            let Some(index) = way.iter().position(is_access) else { continue };
+            accesses.push(way.swap_remove(index));
+            let start = self.happenings.len();
+            self.happenings.extend(way.into_iter().take(index));
+            if index > 0 {
+                let happenings = start..start + index;
+                self.strides.push(Stride { choice, happenings, rest: Some(position) });
+            }
+        }
+        self.race = Some(Race { cell: race.cell, first_access: self.happenings.len() });
+        self.happenings.append(&mut accesses);
+    }
+
+    /// The first happening of the cycle.
+    pub fn cycle_happening(&self) -> Option<usize> {
+        self.cycle_start.map(|stride| self.strides[stride].happenings.start)
+    }
+
+    pub fn printed(&self) -> String {
+        let texts = self.happenings.iter().filter_map(|happening| match &happening.what {
+            What::Print(text) => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+}
+
+/// The cell, and whether it is written.
+pub fn access_of(what: &What) -> Option<(Cell, bool)> {
+    match *what {
+        What::Read(cell, _) => Some((cell, false)),
+        What::Write(cell, _) => Some((cell, true)),
+        _ => None,
+    }
+}
+
+/// The thread's choices, its last resort included.
+pub fn options_of(machine: &Machine, thread: u32) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    machine.choices(&mut choices);
+    machine.last_resorts(&mut choices);
+    choices.retain(|choice| choice.thread == thread);
+    choices
+}
+
+pub fn resting_place<'p>(machine: &Machine<'p>, thread: u32) -> Option<Position<'p>> {
+    machine.thread(thread)?.stack.first().copied()
+}

@@ -1,0 +1,267 @@
+//! Short names for threads, objects, fields and values.
+//!
+//! An object that a variable holds for the whole run is called by that variable, such as `forks[0]` or
+//! `notFull`. Any other is numbered by class in order of appearance, such as `Account#2`.
+
+use interleaf_jvm::{Cell, Class, ClassId, Field, Location, Machine, Origin, Ref, Shape, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub const CONCURRENT: &str = "java/util/concurrent/";
+pub const LOCKS: &str = "java/util/concurrent/locks/";
+pub const ATOMICS: &str = "java/util/concurrent/atomic/";
+const BOXES: [&str; 8] = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
+/// Elements beyond this many lend no name.
+const NAMING_ELEMENTS: u32 = 1000;
+const LONGEST_STRING: usize = 40;
+
+#[derive(Clone, Copy)]
+enum Home {
+    Variable(Cell),
+    /// The inner workings of a library object, such as a lock's synchroniser or a queue's conditions.
+    PartOf(Ref),
+}
+
+pub struct Names<'m, 'p> {
+    pub machine: &'m Machine<'p>,
+    threads: Vec<String>,
+    homes: FxHashMap<Ref, Home>,
+    numbered: FxHashMap<Ref, String>,
+    last_numbers: FxHashMap<String, usize>,
+    instances: FxHashMap<ClassId, usize>,
+    /// The field that each unqualified name stands for.
+    bare_fields: FxHashMap<&'p str, Location>,
+}
+
+impl<'m, 'p> Names<'m, 'p> {
+    /// `threads` are the `Thread` objects by index. `is_stable` tells the cells that may lend their names.
+    pub fn new(
+        machine: &'m Machine<'p>,
+        objects: &[Ref],
+        threads: &[Ref],
+        is_stable: &dyn Fn(Cell) -> bool,
+    ) -> Self {
+        let mut names = Self {
+            machine,
+            threads: thread_names(machine, threads),
+            homes: FxHashMap::default(),
+            numbered: FxHashMap::default(),
+            last_numbers: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            bare_fields: FxHashMap::default(),
+        };
+        for cell in users_statics(machine) {
+            names.lend_name(cell, true, is_stable);
+        }
+        for &object in objects {
+            let class = machine.class_of(object);
+            if class.origin == Origin::User {
+                for ancestor in machine.program.lineage(class) {
+                    *names.instances.entry(ancestor.id).or_default() += 1;
+                }
+                users_fields(machine, object).for_each(|cell| names.lend_name(cell, false, is_stable));
+            }
+        }
+        objects.iter().for_each(|&object| names.adopt_parts(object));
+        names
+    }
+
+    /// An instance field names only library objects, so that no name can lead back to itself.
+    fn lend_name(&mut self, cell: Cell, is_static: bool, is_stable: &dyn Fn(Cell) -> bool) {
+        let machine = self.machine;
+        let mut cells = vec![cell];
+        while let Some(cell) = cells.pop() {
+            let Value::Ref(object) = machine.value_at(cell) else { continue };
+            if object.is_null() || !is_stable(cell) || self.homes.contains_key(&object) {
+                continue;
+            }
+            let class = machine.class_of(object);
+            if let Shape::Array { holds_refs, .. } = class.shape {
+                let count = if holds_refs { NAMING_ELEMENTS } else { 0 };
+                cells.extend((0..count).map_while(|index| machine.element_cell(object, index)));
+            } else if !is_static && class.origin == Origin::User {
+                continue;
+            }
+            self.homes.insert(object, Home::Variable(cell));
+        }
+    }
+
+    fn adopt_parts(&mut self, whole: Ref) {
+        let machine = self.machine;
+        let class = machine.class_of(whole);
+        let is_synchronized_wrapper = class.name.starts_with("java/util/Collections$Synchronized");
+        if class.name.contains('$') && !is_synchronized_wrapper {
+            return;
+        }
+        let concurrent = machine.program.lineage(class).filter(|class| class.name.starts_with(CONCURRENT));
+        let fields = concurrent.flat_map(|class| &class.fields).filter(|field| !field.is_static());
+        let is_part =
+            |field: &&Field| field.descriptor.contains(LOCKS) || matches!(&*field.name, "sync" | "array");
+        let parts = fields.filter(is_part).filter_map(|field| machine.field_object(whole, &field.name));
+        for part in parts.chain(machine.field_object(whole, "c").filter(|_| is_synchronized_wrapper)) {
+            self.homes.entry(part).or_insert(Home::PartOf(whole));
+        }
+    }
+
+    /// The library object that `object` is a part of, or else itself.
+    pub fn whole(&self, mut object: Ref) -> Ref {
+        while let Some(&Home::PartOf(whole)) = self.homes.get(&object) {
+            object = whole;
+        }
+        object
+    }
+
+    pub fn thread(&self, index: u32) -> String {
+        self.threads.get(index as usize).cloned().unwrap_or_else(|| "a new thread".into())
+    }
+
+    pub fn object(&mut self, object: Ref) -> String {
+        let machine = self.machine;
+        if object.is_null() {
+            return "null".into();
+        }
+        if !machine.has_object(object) {
+            return "a new object".into();
+        }
+        let class = machine.class_of(object);
+        let is_a = |name| machine.program.extends(class, name);
+        if class.name == "java/lang/Class" {
+            return format!("{}.class", simple_name(machine, machine.mirrored(object)));
+        } else if is_a("java/lang/Enum") {
+            return machine.string(machine.field_object(object, "name").unwrap_or_default());
+        } else if is_a("java/lang/Thread") {
+            let started = machine.thread_index(object).map(|index| self.thread(index));
+            return started.unwrap_or_else(|| machine.thread_name(object));
+        }
+        match self.homes.get(&object).copied() {
+            Some(Home::Variable(cell)) => self.location(cell),
+            Some(Home::PartOf(whole)) => self.object(whole),
+            None => self.literal(object).unwrap_or_else(|| self.number(object, class)),
+        }
+    }
+
+    fn number(&mut self, object: Ref, class: &Class) -> String {
+        let name = self.numbered.entry(object).or_insert_with(|| {
+            let kind = simple_name(self.machine, class);
+            let number = self.last_numbers.entry(kind.clone()).or_default();
+            *number += 1;
+            format!("{kind}#{number}")
+        });
+        name.clone()
+    }
+
+    /// The text of a string or a boxed primitive.
+    fn literal(&mut self, object: Ref) -> Option<String> {
+        let machine = self.machine;
+        match machine.class_of(object).name.strip_prefix("java/lang/")? {
+            "String" => Some(format!("\"{}\"", abridged(&machine.string(object), LONGEST_STRING))),
+            name if BOXES.contains(&name) => Some(self.value(machine.field_value(object, "value")?)),
+            _ => None,
+        }
+    }
+
+    pub fn value(&mut self, value: Value) -> String {
+        match value {
+            Value::Boolean(value) => value.to_string(),
+            Value::Char(unit) => format!("'{}'", String::from_utf16_lossy(&[unit])),
+            Value::Int(value) => value.to_string(),
+            Value::Long(value) => value.to_string(),
+            Value::Float(value) => format!("{value:?}"),
+            Value::Double(value) => format!("{value:?}"),
+            Value::Ref(object) if object.is_null() || !self.machine.has_object(object) => self.object(object),
+            Value::Ref(object) => self.literal(object).unwrap_or_else(|| self.object(object)),
+        }
+    }
+
+    /// As [`Self::value`], but an `AtomicBoolean` keeps its truth in an `int`.
+    pub fn value_in(&mut self, cell: Cell, value: Value) -> String {
+        let class =
+            self.machine.program.field_of(cell.location).map(|field| self.machine.program.class(field.class));
+        match value {
+            Value::Int(bit) if class.is_some_and(|class| class.name.ends_with("atomic/AtomicBoolean")) => {
+                (bit != 0).to_string()
+            }
+            _ => self.value(value),
+        }
+    }
+
+    pub fn location(&mut self, cell: Cell) -> String {
+        let machine = self.machine;
+        let Some(field) = machine.program.field_of(cell.location) else {
+            let index = machine.has_object(cell.object).then(|| machine.element_index(cell)).flatten();
+            return format!("{}[{}]", self.object(cell.object), index.unwrap_or_default());
+        };
+        let class = machine.program.class(field.class);
+        if class.name.starts_with(ATOMICS) && field.name == "value" {
+            return self.object(cell.object);
+        }
+        let name = field.name.strip_prefix("val$").unwrap_or(&field.name);
+        let is_unique =
+            class.origin == Origin::User && (field.is_static() || self.instances.get(&class.id) == Some(&1));
+        if is_unique && *self.bare_fields.entry(name).or_insert(cell.location) == cell.location {
+            return name.to_owned();
+        }
+        let owner = if field.is_static() { simple_name(machine, class) } else { self.object(cell.object) };
+        format!("{owner}.{name}")
+    }
+}
+
+/// Tells apart threads that share a name or have none.
+fn thread_names(machine: &Machine, threads: &[Ref]) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let name = |(index, &object): (usize, &Ref)| {
+        let name = if object.is_null() { String::new() } else { machine.thread_name(object) };
+        let mut name = if name.trim().is_empty() { format!("thread#{index}") } else { name };
+        while !taken.insert(name.clone()) {
+            name = format!("{name}#{index}");
+        }
+        name
+    };
+    threads.iter().enumerate().map(name).collect()
+}
+
+/// The static fields that the user wrote.
+pub fn users_statics(machine: &Machine) -> Vec<Cell> {
+    let mut classes: Vec<_> =
+        machine.program.classes().filter(|class| class.origin == Origin::User).collect();
+    // The order of loading depends on the search.
+    classes.sort_by_key(|class| &class.name);
+    let started = classes.into_iter().filter(|class| machine.has_statics(class));
+    let fields =
+        started.flat_map(|class| &class.fields).filter(|field| field.is_static() && !field.is_synthetic());
+    fields.map(|field| machine.static_cell(field)).collect()
+}
+
+/// The instance fields of `object` that the user wrote, or that hold the user's local variables.
+pub fn users_fields<'a>(machine: &'a Machine, object: Ref) -> impl Iterator<Item = Cell> + 'a {
+    let classes =
+        machine.program.lineage(machine.class_of(object)).filter(|class| class.origin == Origin::User);
+    let is_named =
+        |field: &&Field| !field.is_static() && (!field.is_synthetic() || field.name.starts_with("val$"));
+    classes
+        .flat_map(|class| &class.fields)
+        .filter(is_named)
+        .map(move |field| machine.field_cell(object, field))
+}
+
+pub fn simple_name(machine: &Machine, class: &Class) -> String {
+    if let Shape::Array { component, .. } = class.shape {
+        return simple_name(machine, machine.program.class(component)) + "[]";
+    }
+    let nested = class.name.rsplit('/').next().unwrap_or_default();
+    let (outer, inner) = nested.rsplit_once('$').unwrap_or((nested, nested));
+    let name = match inner {
+        _ if class.origin == Origin::Runtime && nested.contains("Lambda") => "lambda",
+        "ConditionObject" => "Condition",
+        _ if class.name.starts_with(CONCURRENT) && inner.ends_with("Sync") => outer,
+        _ if inner.starts_with(char::is_alphabetic) => inner,
+        _ => nested,
+    };
+    name.to_owned()
+}
+
+pub fn abridged(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

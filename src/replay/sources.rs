@@ -1,0 +1,70 @@
+//! Turns code positions into frames, with the lines of the user's source files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::UTF_8;
+use interleaf_jvm::Position;
+
+use crate::report::Frame;
+
+/// A larger file is not quoted.
+const MOST_SOURCE_BYTES: u64 = 4 << 20;
+
+pub struct SourceFiles {
+    roots: Vec<PathBuf>,
+    /// The lines of each file that was looked for.
+    files: BTreeMap<String, Option<Vec<String>>>,
+}
+
+impl SourceFiles {
+    pub fn new(roots: Vec<PathBuf>) -> Self {
+        Self { roots, files: BTreeMap::new() }
+    }
+
+    pub fn frames(&mut self, stack: &[Position]) -> Vec<Frame> {
+        stack.iter().map(|position| self.frame(position)).collect()
+    }
+
+    pub fn frame(&mut self, position: &Position) -> Frame {
+        let Position { class, method, line, .. } = position;
+        // A class file may claim any name for its source, so only a plain one is followed.
+        let name = class.source_file().filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
+        let file = name.map(|name| match class.package() {
+            "" => name,
+            package => format!("{package}/{name}"),
+        });
+        let place = file.as_deref().zip(*line).filter(|_| position.is_users());
+        Frame {
+            class: class.dotted_name(),
+            method: method.name.clone(),
+            source: place.and_then(|(file, line)| self.line(file, line)),
+            file,
+            line: line.map(u32::from),
+            library: !position.is_users(),
+        }
+    }
+
+    /// The text of each file that was quoted.
+    pub fn into_texts(self) -> impl Iterator<Item = (String, String)> {
+        self.files.into_iter().filter_map(|(file, lines)| Some((file, lines?.join("\n"))))
+    }
+
+    fn line(&mut self, file: &str, line: u16) -> Option<String> {
+        if !self.files.contains_key(file) {
+            self.files.insert(file.to_owned(), self.read(file));
+        }
+        let lines = self.files[file].as_ref()?;
+        Some(lines.get(usize::from(line).checked_sub(1)?)?.trim().replace('\t', " "))
+    }
+
+    /// Looks in the package's folder, and then in the root itself, where a lone file often lies.
+    fn read(&self, file: &str) -> Option<Vec<String>> {
+        let names = [file, file.rsplit('/').next()?];
+        let mut paths = names.iter().flat_map(|name| self.roots.iter().map(move |root| root.join(name)));
+        let is_quotable = |facts: fs::Metadata| facts.is_file() && facts.len() <= MOST_SOURCE_BYTES;
+        let bytes = fs::read(paths.find(|path| path.metadata().is_ok_and(is_quotable))?).ok()?;
+        Some(UTF_8.decode(&bytes).0.replace("\r\n", "\n").split(['\n', '\r']).map(str::to_owned).collect())
+    }
+}

@@ -1,0 +1,122 @@
+//! Says what a stuck thread waits for, in the user's terms.
+
+use interleaf_jvm::{Ref, ThreadView, Until};
+
+use super::names::{LOCKS, simple_name};
+use super::narrator::{Narrator, entry_of, is_primitive};
+use crate::report::listed;
+
+/// What a thread waits for.
+pub struct Wish {
+    /// Completes the phrase "waits ...".
+    pub phrase: String,
+    /// The threads that could grant it, where that is known.
+    pub threads: Vec<u32>,
+    pub is_lock: bool,
+}
+
+impl Wish {
+    fn new(phrase: String, thread: Option<u32>) -> Self {
+        Self { phrase, threads: thread.into_iter().collect(), is_lock: false }
+    }
+}
+
+impl Narrator<'_, '_> {
+    pub fn wish(&mut self, thread: &ThreadView) -> Wish {
+        let machine = self.names.machine;
+        let entry = entry_of(&thread.stack);
+        let runs = |method: &str| thread.stack.iter().any(|at| !at.is_users() && at.method.name == method);
+        let object = thread.waits_on.or(thread.blocked_on).unwrap_or_default();
+        let class = if object.is_null() { "" } else { &machine.class_of(object).name };
+        let phrase = match thread.need.until {
+            Until::Ended(other) => format!("for {} to end", self.names.thread(other)),
+            Until::Last => "for the other threads to end".to_owned(),
+            Until::Initialized(mirror) => {
+                let other = thread.blocked_by.map(|other| self.names.thread(other)).unwrap_or_default();
+                format!(
+                    "for {other} to finish initialising {}",
+                    simple_name(machine, machine.mirrored(mirror))
+                )
+            }
+            _ if runs("getTask") || runs("awaitWork") => {
+                "for its pool to give it a task or be shut down".to_owned()
+            }
+            _ if thread.blocked_by.is_some() => return self.lock_wish(thread, object),
+            Until::Signalled if class.starts_with(LOCKS) => return self.lock_wish(thread, object),
+            _ if class.contains("/CountDownLatch") => {
+                let count = machine.field_value(object, "state").map(|count| self.names.value(count));
+                format!("for {} to count down from {}", self.names.object(object), count.unwrap_or_default())
+            }
+            _ if class.contains("/Semaphore") => format!("for a permit of {}", self.names.object(object)),
+            _ if class.ends_with("/FutureTask") => return self.task_wish(object),
+            _ => match entry {
+                Some(entry) if !is_primitive(entry) => {
+                    self.call_wish(thread, &entry.class.name, &entry.method.name)
+                }
+                _ if thread.waits_on.is_none() => "to be unparked".to_owned(),
+                _ if class.starts_with(LOCKS) => format!("for a signal on {}", self.names.object(object)),
+                _ => format!("for a notify on {}", self.names.object(object)),
+            },
+        };
+        Wish::new(phrase, thread.blocked_by)
+    }
+
+    fn lock_wish(&mut self, thread: &ThreadView, lock: Ref) -> Wish {
+        let holders = self.holds.iter().filter(|(_, holds)| holds.iter().any(|hold| hold.lock == lock));
+        let mut threads: Vec<_> = holders.map(|(&holder, _)| holder).chain(thread.blocked_by).collect();
+        threads.sort_unstable();
+        threads.dedup();
+        let describe = |&holder: &u32| match self.names.machine.thread(holder) {
+            _ if holder == thread.index => "itself".to_owned(),
+            Some(_) => self.names.thread(holder),
+            None => format!("{}, which has ended", self.names.thread(holder)),
+        };
+        let holders = listed(&threads.iter().map(describe).collect::<Vec<_>>());
+        let side = match entry_of(&thread.stack).and_then(|entry| entry.class.name.rsplit('$').next()) {
+            Some("ReadLock") => "the read lock of ",
+            Some("WriteLock") => "the write lock of ",
+            _ => "",
+        };
+        let held = if threads.is_empty() { String::new() } else { format!(", held by {holders}") };
+        Wish { phrase: format!("for {side}{}{held}", self.names.object(lock)), threads, is_lock: true }
+    }
+
+    fn task_wish(&mut self, task: Ref) -> Wish {
+        let machine = self.names.machine;
+        let runner = machine.field_object(task, "runner").and_then(|runner| machine.thread_index(runner));
+        let who = runner.map_or_else(|| "no thread".to_owned(), |runner| self.names.thread(runner));
+        Wish::new(format!("for the result of {}, which {who} is running", self.names.object(task)), runner)
+    }
+
+    fn call_wish(&mut self, thread: &ThreadView, class: &str, method: &str) -> String {
+        let kind = class.rsplit('/').next().unwrap_or_default();
+        let part = thread.waits_on.map(|condition| self.names.whole(condition));
+        let known =
+            part.or_else(|| self.receivers.get(&thread.index).copied()).filter(|object| !object.is_null());
+        let receiver = known.map_or_else(|| kind.to_owned(), |object| self.names.object(object));
+        let aim = match method {
+            _ if kind.contains("Future") || kind == "ForkJoinTask" => " for its result",
+            "take" | "takeFirst" | "takeLast" => " for an element",
+            "put" | "transfer" if kind.contains("Synchronous") || kind.contains("Transfer") => " for a taker",
+            "put" | "putFirst" | "putLast" => " for room",
+            _ if matches!(kind, "CyclicBarrier" | "Phaser") => " for more threads to arrive",
+            "exchange" => " for a partner",
+            _ => "",
+        };
+        format!("in {receiver}.{method}(){aim}")
+    }
+}
+
+/// A ring of threads of which each waits for the next.
+pub fn cycle(wishes: &[(u32, Wish)]) -> Vec<u32> {
+    let next = |thread: &u32| {
+        let (_, wish) = wishes.iter().find(|(waiter, _)| waiter == thread)?;
+        wish.threads.iter().copied().find(|other| other != thread).or(wish.threads.first().copied())
+    };
+    let ring_from = |&(start, _): &(u32, Wish)| {
+        let chain = || std::iter::successors(Some(start), next).take(wishes.len() + 1);
+        let length = chain().skip(1).position(|thread| thread == start)? + 1;
+        Some(chain().take(length).collect())
+    };
+    wishes.iter().find_map(ring_from).unwrap_or_default()
+}

@@ -1,0 +1,340 @@
+//! Puts a counterexample together: the trace, the sentence on what went wrong, and the threads at the end.
+
+use std::ops::Range;
+
+use interleaf_jvm::{Failure, Happening, Machine, Position, ThreadView, Timeout, Until, What};
+use interleaf_listeners::{Deadlock, UncaughtException};
+use interleaf_scheduler::Violation;
+
+use super::execution::{Execution, Race};
+use super::hints::{self, Hint};
+use super::names::{Names, abridged};
+use super::narrator::{Narrator, Told, Usage, entry_of};
+use super::sources::SourceFiles;
+use super::stalls;
+use crate::report::{
+    Action, Counterexample, Explanation, Frame, RacingAccess, Stall, ThreadSnapshot, Trace, TraceStep, listed,
+};
+
+const LONGEST_MESSAGE: usize = 200;
+/// A longer execution is shown by its start and its end.
+const MOST_ACTIONS: usize = 4000;
+/// Threads that a summary names.
+const MOST_NAMED: usize = 4;
+
+/// `machine` is where [`Execution::record`] left it.
+pub fn tell<'p>(
+    machine: &Machine<'p>,
+    execution: &Execution<'p>,
+    violation: &Violation,
+    sources: &mut SourceFiles,
+) -> Counterexample {
+    let usage = Usage::of(execution);
+    let mut objects = [machine.reachable(), execution.first_objects.clone()].concat();
+    objects.sort_unstable();
+    objects.dedup();
+    let names = Names::new(machine, &objects, &execution.threads, &|cell| !usage.written.contains(&cell));
+    let mut story = Story {
+        narrator: Narrator::new(names, &usage, &execution.first_locks),
+        execution,
+        sources,
+        error: Counterexample::from(violation),
+    };
+    story.add_steps();
+    match (machine.failure(), execution.race) {
+        (_, Some(race)) => story.explain_race(race),
+        (Some(failure), _) if violation.property == UncaughtException::NAME => story.explain_failure(failure),
+        _ if violation.property == Deadlock::NAME => story.explain_deadlock(),
+        _ => story.explain_other(),
+    }
+    story.error.snapshot = machine.live_threads().map(|thread| story.snapshot(&thread)).collect();
+    story.error.output = machine.prologue_output().to_owned() + &execution.printed();
+    story.finish()
+}
+
+/// Until it is finished, its trace has a lane for every thread, by the machine's index.
+struct Story<'a, 'p> {
+    narrator: Narrator<'a, 'p>,
+    execution: &'a Execution<'p>,
+    sources: &'a mut SourceFiles,
+    error: Counterexample,
+}
+
+impl<'p> Story<'_, 'p> {
+    fn add_steps(&mut self) {
+        let execution = self.execution;
+        let threads = 0..execution.threads.len() as u32;
+        self.error.trace.threads = threads.map(|index| self.narrator.names.thread(index)).collect();
+        let end = execution.race.map_or(execution.happenings.len(), |race| race.first_access);
+        let cycle = execution.cycle_happening();
+        self.add_stretch(0..cycle.unwrap_or(end), false);
+        if let Some(cycle) = cycle {
+            self.error.trace.cycle_start = Some(self.error.trace.steps.len());
+            self.add_stretch(cycle..end, false);
+            self.add_silent_loops();
+        }
+    }
+
+    fn add_stretch(&mut self, stretch: Range<usize>, marked: bool) {
+        let mut told = self.narrator.tell(&self.execution.happenings[stretch.clone()], stretch.start);
+        if told.len() > MOST_ACTIONS {
+            let kept = MOST_ACTIONS / 4;
+            let left_out = told.drain(kept..told.len() - (MOST_ACTIONS - kept)).count();
+            told[kept - 1].action =
+                Action::Note { text: format!("… {} actions left out …", left_out + 1) };
+        }
+        let first_step = self.error.trace.steps.len();
+        for Told { happening, action, holds } in told {
+            let Happening { thread, stack, .. } = &self.execution.happenings[happening];
+            let (stack, holds) = (self.sources.frames(stack), self.narrator.hold_names(&holds));
+            let step = TraceStep {
+                thread: *thread as usize,
+                actions: vec![action],
+                stack,
+                holds,
+                marked,
+                ends: false,
+            };
+            match self.error.trace.steps[first_step..].last_mut() {
+                Some(last) if goes_with(last, &step) => {
+                    last.actions.extend(step.actions);
+                    last.holds = step.holds;
+                }
+                _ => self.error.trace.steps.push(step),
+            }
+        }
+    }
+
+    /// A thread that spins without touching anything shared still belongs in the cycle.
+    fn add_silent_loops(&mut self) {
+        let start = self.error.trace.cycle_start.unwrap_or_default();
+        for stride in &self.execution.strides[self.execution.cycle_start.unwrap_or_default()..] {
+            let thread = stride.choice.thread;
+            let is_silent = self.error.trace.steps[start..].iter().all(|step| step.thread != thread as usize);
+            if let Some(view) = self.narrator.names.machine.thread(thread).filter(|_| is_silent) {
+                self.add_step(thread, &view.stack, Action::Note { text: "loop".into() }, false);
+            }
+        }
+    }
+
+    fn add_step(&mut self, thread: u32, stack: &[Position], action: Action, marked: bool) {
+        let (stack, holds) = (self.sources.frames(stack), self.holds(thread));
+        let step =
+            TraceStep { thread: thread as usize, actions: vec![action], stack, holds, marked, ends: false };
+        self.error.trace.steps.push(step);
+    }
+
+    fn holds(&mut self, thread: u32) -> Vec<String> {
+        let holds = self.narrator.holds.get(&thread).cloned().unwrap_or_default();
+        self.narrator.hold_names(&holds)
+    }
+
+    fn place(&mut self, stack: &[Position]) -> Option<Frame> {
+        stack.iter().find(|at| at.is_users()).map(|at| self.sources.frame(at))
+    }
+
+    fn add_hint(&mut self, hint: Option<Hint>) {
+        let Some(Hint { text, steps }) = hint else { return };
+        steps.into_iter().for_each(|step| self.error.trace.steps[step].marked = true);
+        self.error.notes.push(text);
+    }
+
+    fn explain_failure(&mut self, failure: &Failure<'p>) {
+        let Some(thrown) = failure.chain.first() else { return };
+        let kind = thrown.class.rsplit(['.', '$']).next().unwrap_or_default();
+        let is_the_throw = |step: &&mut TraceStep| {
+            let is_it = |action: &Action| matches!(action, Action::Throw { exception } if exception == kind);
+            step.thread == failure.thread as usize && step.actions.iter().any(is_it)
+        };
+        match self.error.trace.steps.iter_mut().rfind(is_the_throw) {
+            Some(step) => step.marked = true,
+            None => {
+                self.add_step(failure.thread, &thrown.stack, Action::Throw { exception: kind.into() }, true)
+            }
+        }
+        let thread = self.narrator.names.thread(failure.thread);
+        let at =
+            self.place(&thrown.stack).map(|frame| format!(" at {}", frame.position())).unwrap_or_default();
+        let what = match kind {
+            "AssertionError" | "AssertionFailedError" => {
+                format!("An assertion failed in thread {thread}{at}")
+            }
+            _ => format!("Thread {thread} died of an uncaught {kind}{at}"),
+        };
+        let message = thrown
+            .text
+            .strip_prefix(&thrown.class)
+            .map_or(&*thrown.text, |rest| rest.trim_start_matches(": "));
+        self.error.summary = match message.lines().find(|line| !line.trim().is_empty()) {
+            Some(line) => format!("{what}: {}", abridged(line, LONGEST_MESSAGE)),
+            None => format!("{what}."),
+        };
+        self.add_hint(hints::interference(&self.error.trace));
+    }
+
+    fn explain_race(&mut self, race: Race) {
+        let location = self.narrator.names.location(race.cell);
+        let mut accesses = Vec::new();
+        for (happening, index) in
+            self.execution.happenings[race.first_access..].iter().zip(race.first_access..)
+        {
+            self.add_stretch(index..index + 1, true);
+            let inside = entry_of(&happening.stack).map(|entry| {
+                format!("{}.{}()", entry.class.name.rsplit('/').next().unwrap_or_default(), entry.method.name)
+            });
+            accesses.push(RacingAccess {
+                thread: self.narrator.names.thread(happening.thread),
+                writes: matches!(happening.what, What::Write(..)),
+                holds: self.holds(happening.thread),
+                place: self.place(&happening.stack),
+                inside,
+            });
+        }
+        self.error.summary = match accesses.as_slice() {
+            [first, second] => format!(
+                "Data race on {location}: {} can {} it while {} writes it, and nothing orders the two.",
+                first.thread,
+                if first.writes { "write" } else { "read" },
+                second.thread,
+            ),
+            _ => return self.explain_other(),
+        };
+        self.error.explanation = Some(Explanation::Race { location, accesses });
+    }
+
+    fn explain_deadlock(&mut self) {
+        let machine = self.narrator.names.machine;
+        let is_idle_daemon =
+            |thread: &ThreadView| thread.is_daemon && !thread.stack.iter().any(Position::is_users);
+        let stuck: Vec<_> =
+            machine.live_threads().filter(|thread| !thread.can_run && !is_idle_daemon(thread)).collect();
+        let wishes: Vec<_> = stuck.iter().map(|thread| (thread.index, self.narrator.wish(thread))).collect();
+        let cycle = stalls::cycle(&wishes);
+        let is_ring_of_locks = wishes.iter().all(|(thread, wish)| wish.is_lock || !cycle.contains(thread));
+
+        let mut order: Vec<_> = stuck.iter().zip(wishes).map(|(thread, (_, wish))| (thread, wish)).collect();
+        order.sort_by_key(|(thread, wish)| {
+            let place_in_cycle = cycle.iter().position(|&index| index == thread.index);
+            (
+                !thread.in_atomic_section,
+                place_in_cycle.unwrap_or(usize::MAX),
+                is_joining(thread),
+                wish.is_lock,
+            )
+        });
+        let mut stalls = Vec::new();
+        for (thread, wish) in order {
+            let is_bystander = !cycle.contains(&thread.index) && (is_joining(thread) || !cycle.is_empty());
+            if !is_bystander {
+                self.show_stall(thread, &wish.phrase);
+            }
+            let (holds, place) = (self.holds(thread.index), self.place(&thread.stack));
+            stalls.push(Stall {
+                thread: self.narrator.names.thread(thread.index),
+                holds,
+                waits: wish.phrase,
+                place,
+            });
+        }
+
+        let cycle: Vec<_> = cycle.iter().map(|&thread| self.narrator.names.thread(thread)).collect();
+        let Some(Stall { thread, waits, .. }) = stalls.first() else { return self.explain_other() };
+        let members =
+            if cycle.len() > MOST_NAMED { format!("{} threads", cycle.len()) } else { listed(&cycle) };
+        self.error.summary = match cycle.len() {
+            _ if stuck.iter().any(|thread| thread.in_atomic_section) => {
+                format!(
+                    "Deadlock: {thread} waits {waits}, inside an atomic section in which no other thread may run."
+                )
+            }
+            0 | 1 => format!("Deadlock: {thread} waits {waits}, and no thread can go on."),
+            2 if is_ring_of_locks => format!("Deadlock: {members} each hold a lock that the other needs."),
+            _ if is_ring_of_locks => {
+                format!("Deadlock: {members} each wait for a lock that the next one holds.")
+            }
+            _ => format!("Deadlock: {members} wait for each other."),
+        };
+        let cycle = if cycle.len() > 1 { cycle } else { Vec::new() };
+        self.error.explanation = Some(Explanation::Deadlock { stalls, cycle });
+    }
+
+    /// Marks the wait that a thread never leaves, or adds a step for what it is stuck at.
+    fn show_stall(&mut self, thread: &ThreadView, phrase: &str) {
+        let last = self.error.trace.steps.iter_mut().rfind(|step| step.thread == thread.index as usize);
+        let waiting =
+            last.filter(|_| thread.waits_on.is_some()).and_then(|step| match step.actions.last()? {
+                Action::Wait { on } => Some((Some(on.clone()), step)),
+                Action::Call { call } if call.ends_with(" waits") => Some((None, step)),
+                _ => None,
+            });
+        let Some((queue, step)) = waiting else {
+            let on = phrase.split(", ").next().unwrap_or_default().to_owned();
+            return self.add_step(thread.index, &thread.stack, Action::Blocked { on }, true);
+        };
+        step.marked = true;
+        if let Some(queue) = queue.filter(|_| self.error.notes.is_empty()) {
+            let name = self.narrator.names.thread(thread.index);
+            self.add_hint(hints::missed_notice(&self.error.trace, &name, &queue));
+        }
+    }
+
+    fn explain_other(&mut self) {
+        let first_line = self.error.details.lines().next().unwrap_or_default();
+        self.error.summary = abridged(first_line, LONGEST_MESSAGE);
+        if self.error.trace.cycle_start.is_none() {
+            self.error.trace.steps.last_mut().into_iter().for_each(|step| step.marked = true);
+        }
+    }
+
+    fn snapshot(&mut self, thread: &ThreadView) -> ThreadSnapshot {
+        let status = match thread.need.until {
+            _ if thread.need.timeout != Timeout::Never => "TIMEOUT_WAITING",
+            _ if thread.can_run => "RUNNING",
+            Until::Unlocked(_) | Until::Notified(_) | Until::Initialized(_) if thread.waits_on.is_none() => {
+                "BLOCKED"
+            }
+            _ => "WAITING",
+        };
+        let awaited = thread.waits_on.or(thread.blocked_on).filter(|_| status != "RUNNING");
+        ThreadSnapshot {
+            id: thread.index,
+            name: self.narrator.names.thread(thread.index),
+            status: status.into(),
+            daemon: thread.is_daemon,
+            holds: self.holds(thread.index),
+            waits_on: awaited.map(|object| self.narrator.names.object(object)),
+            stack: self.sources.frames(&thread.stack),
+        }
+    }
+
+    /// Drops the lanes of threads that take no step.
+    fn finish(mut self) -> Counterexample {
+        let Trace { threads, steps, .. } = &mut self.error.trace;
+        let mut lanes = vec![None; threads.len()];
+        for step in steps.iter_mut().rev() {
+            if lanes[step.thread].replace(0).is_none() {
+                step.ends = self.narrator.names.machine.thread(step.thread as u32).is_none();
+            }
+        }
+        lanes.iter_mut().flatten().zip(0..).for_each(|(lane, number)| *lane = number);
+        steps.iter_mut().for_each(|step| step.thread = lanes[step.thread].unwrap_or_default());
+        let mut is_used = lanes.iter().map(Option::is_some);
+        threads.retain(|_| is_used.next() == Some(true));
+        self.error
+    }
+}
+
+/// Whether `next` is part of the step before it: the same line, or the unlock at a closing brace.
+fn goes_with(step: &TraceStep, next: &TraceStep) -> bool {
+    const MOST_ACTIONS_IN_STEP: usize = 6;
+    let method = |step: &TraceStep| step.place().map(|frame| (frame.class.clone(), frame.method.clone()));
+    let is_closing = matches!(next.actions[..], [Action::Unlock { .. }])
+        && next.place().is_some_and(|frame| frame.source.as_deref() == Some("}"))
+        && method(step) == method(next);
+    let is_same_line = step.place() == next.place() && step.actions.len() < MOST_ACTIONS_IN_STEP;
+    step.thread == next.thread && (is_same_line || is_closing)
+}
+
+fn is_joining(thread: &ThreadView) -> bool {
+    matches!(thread.need.until, Until::Ended(_) | Until::Last)
+}
