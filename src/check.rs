@@ -14,6 +14,7 @@ use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
 use interleaf_scheduler::{Fault, Listener};
 
 use crate::locate::{Located, locate};
+use crate::properties::{Formulas, Properties};
 use crate::report::{Report, Subject, Verdict};
 use crate::search::Searcher;
 use crate::{Config, api, replay};
@@ -91,7 +92,8 @@ impl Check {
         let mut settings = machine_settings::read(&self.config)?;
         searcher.constrain(&mut settings);
         let selection = Selection::read(&self.config, &mut settings)?;
-        report.properties.clone_from(&selection.properties);
+        let formulas = Formulas::read(&self.config)?;
+        report.properties = formulas.results().chain(selection.properties.iter().cloned()).collect();
 
         let located = locate(&self.config, &|message| observer.note(message))?;
         report.subject.class.clone_from(&located.class);
@@ -100,11 +102,12 @@ impl Check {
             report.subject.digest = Some(report.subject.digest_with(&located.class_path)?);
         }
         let sources = Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path };
-        let program = Program::open(&sources, settings)?;
+        let mut program = Program::open(&sources, settings)?;
+        let properties = Properties::bind(formulas, &mut program, &located)?;
         report.subject.jdk = program.release().to_string();
         observer.started(report);
 
-        let explored = self.explore(&program, &located, searcher, &selection, report);
+        let explored = self.explore(&program, &located, searcher, &selection, &properties, report);
         let users =
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
         report.warnings.extend(users.filter_map(|class| located.stale_warning(&class.dotted_name())));
@@ -117,6 +120,7 @@ impl Check {
         located: &Located,
         mut searcher: Searcher,
         selection: &Selection,
+        properties: &Properties,
         report: &mut Report,
     ) -> Result<(), Fault> {
         let entry = Entry {
@@ -127,8 +131,10 @@ impl Check {
         let listeners = selection.listeners.iter().chain(&self.own_listeners);
         let listeners: Vec<_> = listeners.map(|listener| &**listener as &dyn Listener<Machine<'_>>).collect();
         let machine = searcher.launch(program, &entry)?;
-        let mut outcome = searcher.run(machine, &listeners, |search, machine| search.run(machine));
+        let (mut outcome, verdicts) =
+            searcher.run(machine, &listeners, |search, machine| properties.search(search, machine));
         conclusion::conclude(&outcome, report);
+        properties.conclude(verdicts, &outcome.ending, report)?;
         report.sections.extend(searcher.explain(&mut outcome));
         replay::explain(&mut outcome.system, &listeners, outcome.findings, &located.source_path, report);
         Ok(())

@@ -10,10 +10,13 @@ mod natives;
 mod program;
 mod settings;
 
+pub use code::Region;
+pub use code::arithmetic::{Arithmetic, Operator};
 pub use machine::{
     Assumption, Cell, Counter, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref,
-    ThreadView, Thrown, Timeout, Until, Value, Variable, What,
+    Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
 };
+pub use program::descriptor::{Kind, Signature, class_name, descriptor_of};
 pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
 pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, VerifySettings};
 

@@ -53,6 +53,8 @@ pub struct Settings {
     pub watch_from_start: bool,
     /// Make printing a visible action, and what has been printed a part of the state.
     pub output_is_state: bool,
+    /// Entering or leaving one of these is a visible action. Set them before the launch.
+    pub watched_regions: Vec<crate::Region>,
     /// Which of the user's classes have assertions on.
     pub assertions: ClassFilter,
     pub spurious_wakeups: bool,
@@ -78,6 +80,7 @@ impl Default for Settings {
             observe_locks: false,
             watch_from_start: false,
             output_is_state: false,
+            watched_regions: Vec::new(),
             assertions: Arc::new(|_| true),
             spurious_wakeups: false,
             long_timeout: Duration::from_secs(60),

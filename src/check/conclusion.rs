@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use interleaf_jvm::{Assumption, Machine, Reduction, Settings};
-use interleaf_scheduler::{Ending, Outcome};
+use interleaf_scheduler::{Ending, Finding, Outcome};
 
 use crate::report::{PropertyStatus, Report, Statistics, Verdict};
 
@@ -25,10 +25,15 @@ pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
         }
         _ => {}
     }
+    // The search drops a run at a listener's violation, but goes on past that of a user's property.
+    let is_users = |finding: &Finding| {
+        report.properties.iter().any(|property| property.key.as_ref() == Some(&finding.violation.identity))
+    };
+    let saw_every_run = outcome.ending == Ending::Exhausted && outcome.findings.iter().all(is_users);
     for property in report.properties.iter_mut().filter(|property| property.key.is_none()) {
         if outcome.findings.iter().any(|finding| finding.violation.property == property.class) {
             property.status = PropertyStatus::Violated;
-        } else if outcome.ending == Ending::Exhausted && outcome.findings.is_empty() {
+        } else if saw_every_run {
             property.status = PropertyStatus::Holds;
         }
     }

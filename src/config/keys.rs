@@ -26,6 +26,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("property.invariant.*", ""),
     ("property.ltl", ""),
     ("property.ltl.*", ""),
+    ("property.define.*", ""),
     ("property.termination", "false"),
     ("property.fairness", "weak"),
     // The search

@@ -43,17 +43,26 @@ fn distinct(places: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
         .filter(move |place| seen.insert(dunce::canonicalize(place).unwrap_or_else(|_| place.into())))
 }
 
-/// The files whose name is closest to the class's simple name, in whatever package.
-fn near_misses(class: &str, places: &[PathBuf]) -> Vec<PathBuf> {
+fn class_and_source_files(places: &[PathBuf]) -> Vec<PathBuf> {
     let visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.';
     let scan = |place| WalkDir::new(place).into_iter().filter_entry(visible).flatten().take(SCAN_LIMIT);
     let files = distinct(places).flat_map(scan).map(walkdir::DirEntry::into_path);
-    let files: Vec<_> =
-        files.filter(|file| has_extension(file, "class") || has_extension(file, "java")).collect();
-    fn stem(file: &Path) -> Option<&str> {
-        file.file_stem()?.to_str()
-    }
+    files.filter(|file| has_extension(file, "class") || has_extension(file, "java")).collect()
+}
+
+fn stem(file: &Path) -> Option<&str> {
+    file.file_stem()?.to_str()
+}
+
+/// The simple names of the classes under these folders, for suggestions.
+pub(crate) fn class_names_in(places: &[PathBuf]) -> Vec<String> {
+    class_and_source_files(places).iter().filter_map(|file| stem(file)).map(str::to_owned).collect()
+}
+
+/// The files whose name is closest to the class's simple name, in whatever package.
+fn near_misses(class: &str, places: &[PathBuf]) -> Vec<PathBuf> {
+    let files = class_and_source_files(places);
     let simple_name = class.rsplit('.').next().unwrap_or(class);
     let Some(name) = spelling::nearest(simple_name, files.iter().filter_map(|file| stem(file))) else {
         return Vec::new();

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use interleaf_scheduler::Fault;
 
+pub(crate) use self::missing::class_names_in;
 use crate::Config;
 use compile::{Request, modified};
 use project::Layout;

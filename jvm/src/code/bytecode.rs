@@ -194,6 +194,8 @@ pub struct SourcePoint {
     pub offset: u16,
     /// 0 if unknown.
     pub line: u16,
+    /// Before the threshold at the method's entry, or after one at an exit.
+    pub is_outside: bool,
 }
 
 #[derive(Clone, Debug, Default)]

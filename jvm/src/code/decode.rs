@@ -30,7 +30,7 @@ pub fn decode(file: &ClassFile, method: usize) -> Result<Option<Bytecode>, Malfo
         let (offset, raw) = instruction?;
         let offset = u16::try_from(offset.as_u32())?;
         let line = lines[..lines.partition_point(|line| line.0 <= offset)].last().map_or(0, |line| line.1);
-        bytecode.append(SourcePoint { offset, line }, [convert(file, offset, raw)?]);
+        bytecode.append(SourcePoint { offset, line, is_outside: false }, [convert(file, offset, raw)?]);
     }
 
     let search = |offset: u32| bytecode.points.binary_search_by_key(&offset, |point| point.offset.into());

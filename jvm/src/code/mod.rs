@@ -7,6 +7,7 @@ mod emitter;
 mod liveness;
 mod lower;
 mod op;
+mod thresholds;
 mod translate;
 
 use std::sync::OnceLock;
@@ -19,6 +20,7 @@ pub use bytecode::{
 };
 pub use liveness::Live;
 pub use op::{Op, Pc, Reg};
+pub use thresholds::Region;
 
 use crate::linkage::{self, Assembler};
 use crate::natives;
@@ -126,7 +128,8 @@ impl Program {
                 corrupt(&"it is called but has no body")
             });
         };
-        let mut bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
+        let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
+        let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         if method.flags.contains(AccessFlags::SYNCHRONIZED) {
             let mirror = || Insn::Push(Constant::Class(class.name.clone()));
             lower::synchronize(

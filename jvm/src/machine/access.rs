@@ -69,7 +69,9 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn update_watch(&mut self) {
         let is_quiet = self.in_prologue || self.threads[self.current].quiet_depth > 0;
-        self.concurrent = !is_quiet && (self.threads.count() > 1 || self.program.settings.watch_from_start);
+        self.concurrent = !is_quiet
+            && self.query.is_none()
+            && (self.threads.count() > 1 || self.program.settings.watch_from_start);
         self.watch_mask =
             if self.concurrent || !is_quiet && self.recording.is_some() { Header::SHARED } else { 0 };
     }
@@ -110,6 +112,9 @@ impl Machine<'_> {
         if self.is_concurrent() {
             self.sharing.classify(self.program, location, is_write, usage)
         } else {
+            if self.query.is_some() {
+                self.note_query_access(location, usage);
+            }
             Level::Free
         }
     }
@@ -161,8 +166,12 @@ impl Machine<'_> {
             if level == Level::Visible {
                 self.last_target = cell.location.0;
             }
-            let may_race =
-                || self.program.settings.find_races && !self.program.location(cell.location).is_volatile;
+            // A location that a property exposed has not been shown to race, so that is still to be seen.
+            let settings = &self.program.settings;
+            let may_race = || {
+                (settings.find_races || settings.watch_from_start)
+                    && !self.program.location(cell.location).is_volatile
+            };
             // Only objects older than the step can be known to another thread's step.
             if self.footprints.is_active()
                 && cell.object.0 < self.heap.floor

@@ -185,6 +185,9 @@ impl<'p> Machine<'p> {
                     sharing.note_race(cell.location);
                 }
             } else if is_reportable {
+                if program.settings.watch_from_start {
+                    sharing.note_race(cell.location);
+                }
                 pair.sort_by_key(|(choice, _)| *choice);
                 let access = |(choice, touch): (Choice, &Touch)| {
                     Some(RacingAccess { choice, is_write: touch.is_write, position: position(touch)? })

@@ -20,6 +20,13 @@ impl Machine<'_> {
         self.heap.fill_in(mirror, INIT_STATE, ALWAYS_READY);
     }
 
+    /// Lets a query use the class as it is.
+    pub(super) fn assume_initialized(&mut self, mirror: Ref) {
+        if !self.has_completed_initializer(mirror) {
+            self.heap.set(mirror, INIT_STATE, READY, false);
+        }
+    }
+
     pub(crate) fn initializing_thread(&self, mirror: Ref) -> Option<u32> {
         ((self.heap.get(mirror, INIT_STATE) >> THREAD_SHIFT) as u32).checked_sub(1)
     }

@@ -18,6 +18,7 @@ pub struct Position<'p> {
     /// Bytes into the method's code.
     pub offset: u16,
     pub line: Option<u16>,
+    pub(crate) is_outside: bool,
 }
 
 impl<'p> Position<'p> {
@@ -25,7 +26,13 @@ impl<'p> Position<'p> {
         let (method, point) = (program.method(code.method), code.point(pc));
         let is_real = matches!(&method.body, Body::File(file, _) if !file.is_overlay());
         let line = Some(point.line).filter(|&line| line != 0 && is_real);
-        Position { class: program.class(method.class), method, offset: point.offset, line }
+        Position {
+            class: program.class(method.class),
+            method,
+            offset: point.offset,
+            line,
+            is_outside: point.is_outside,
+        }
     }
 
     /// Whether a stack trace has it.

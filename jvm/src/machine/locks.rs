@@ -41,7 +41,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn set_holds(&mut self, object: Ref, holds: u16) {
+    pub(super) fn set_holds(&mut self, object: Ref, holds: u16) {
         let owner = if holds == 0 { 0 } else { u64::from(self.current) + 1 };
         let hash = self.heap.get(object, 1) & u64::from(u32::MAX);
         self.heap.set(object, 1, u64::from(holds) << HOLDS_SHIFT | owner << OWNER_SHIFT | hash, false);

@@ -15,6 +15,7 @@ mod link;
 mod locks;
 mod objects;
 mod output;
+mod query;
 mod record;
 mod run;
 mod sharing;
@@ -39,6 +40,7 @@ pub use heap::Ref;
 pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS, Header};
 pub use inspect::{Position, Value};
 pub(crate) use objects::ELEMENTS_OFFSET;
+pub use query::Refusal;
 pub use record::{Failure, Happening, Thrown, What};
 pub(crate) use run::{Flow, Stop};
 pub use sharing::Assumption;
@@ -115,6 +117,7 @@ pub struct Machine<'p> {
     pub(crate) failure: Option<Box<Failure<'p>>>,
     pub(crate) recording: Option<Vec<Happening<'p>>>,
     captured_output: Option<String>,
+    query: Option<Box<query::Query>>,
 
     // Scratch space.
     walk: fingerprint::Walk,
@@ -179,6 +182,7 @@ impl<'p> Machine<'p> {
             failure: None,
             recording: None,
             captured_output: None,
+            query: None,
             walk: fingerprint::Walk::default(),
             survivors: Vec::new(),
             escaping: Vec::new(),

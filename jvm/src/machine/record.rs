@@ -124,7 +124,9 @@ impl<'p> Machine<'p> {
 
     #[cold]
     fn add_happening(&mut self, what: What) {
-        if self.threads[self.current].quiet_depth == 0 {
+        if self.query.is_some() {
+            self.note_query_effect(&what);
+        } else if self.threads[self.current].quiet_depth == 0 {
             thin_out(self.recording.get_or_insert_default());
             let stack = self.running_stack().take(RECORDED_FRAMES).collect();
             self.recording.get_or_insert_default().push(Happening { thread: self.current, stack, what });

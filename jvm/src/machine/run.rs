@@ -177,7 +177,7 @@ impl<'p> Machine<'p> {
         if progress.checkpoints.is_power_of_two() {
             progress.landmark = Some(hash);
         }
-        Ok(has_looped || self.is_concurrent() && progress.spent > LONGEST_STEP)
+        Ok(has_looped || (self.is_concurrent() || self.query.is_some()) && progress.spent > LONGEST_STEP)
     }
 
     /// Pushes a frame for `method` on the running thread.

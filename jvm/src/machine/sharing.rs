@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Reduction;
 use crate::program::{ClassId, Location, Program, locked};
@@ -69,6 +69,10 @@ const GUARDED: Code = 3;
 const VISIBLE: Code = 4;
 const FIRST_THREAD: Code = 6;
 
+fn is_written(users: Code) -> bool {
+    users >= FIRST_THREAD && users % 2 == 1
+}
+
 #[derive(Clone, Default)]
 struct Learnt {
     /// For the free locations.
@@ -76,6 +80,8 @@ struct Learnt {
     /// The others, each with the usage that promoted it. `Usage::Atomic` means visible.
     promoted: FxHashMap<Location, Usage>,
     racy: BTreeSet<Location>,
+    /// A property reads these. They stay free only as long as nothing writes them.
+    observed: FxHashSet<Location>,
     /// Library classes to initialise before the search begins.
     preloads: Vec<ClassId>,
 }
@@ -182,9 +188,12 @@ impl Sharing {
             return Level::Visible;
         }
         let mut learnt = locked(&self.facts.learnt);
+        let is_observed = learnt.observed.contains(&location);
         let users = learnt.users.entry(location).or_insert(UNTOUCHED);
-        let was_written = *users >= FIRST_THREAD && *users % 2 == 1;
-        *users = if *users == UNTOUCHED || *users | 1 == self.own {
+        let was_written = is_written(*users);
+        *users = if is_write && is_observed {
+            REFUTED
+        } else if *users == UNTOUCHED || *users | 1 == self.own {
             self.own - Code::from(!is_write && !was_written)
         } else if is_write || was_written || *users == REFUTED {
             REFUTED
@@ -193,7 +202,11 @@ impl Sharing {
         };
         let code = *users;
         if code == REFUTED {
-            learnt.promoted.entry(location).or_insert(if info.is_volatile { Usage::Atomic } else { usage });
+            learnt.promoted.entry(location).or_insert(if info.is_volatile || is_observed {
+                Usage::Atomic
+            } else {
+                usage
+            });
             self.facts.is_stale.store(true, Ordering::Relaxed);
         }
         drop(learnt);
@@ -212,6 +225,21 @@ impl Sharing {
         if !self.is_exposed(location) {
             locked(&self.facts.learnt).promoted.insert(location, Usage::Atomic);
             self.facts.is_stale.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Exposes a location if it has been written, or else as soon as it is.
+    pub fn observe(&self, location: Location) {
+        if self.is_exposed(location) {
+            return;
+        }
+        let mut learnt = locked(&self.facts.learnt);
+        if learnt.observed.insert(location)
+            && (learnt.promoted.contains_key(&location)
+                || learnt.users.get(&location).is_some_and(|&users| is_written(users)))
+        {
+            drop(learnt);
+            self.expose(location);
         }
     }
 

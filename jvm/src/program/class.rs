@@ -132,6 +132,11 @@ impl Class {
         self.flags.contains(AccessFlags::INTERFACE)
     }
 
+    /// Whether initialising it runs any code, its supertypes' included.
+    pub fn has_initializer(&self) -> bool {
+        self.initialized_by.is_some()
+    }
+
     /// As `Class.getName` gives it.
     pub fn dotted_name(&self) -> String {
         self.name.replace('/', ".")

@@ -26,6 +26,16 @@ impl Kind {
     }
 
     /// Locals and operand slots taken. The value is all in the first.
+    pub fn descriptor(self) -> &'static str {
+        match self {
+            Kind::Int => "I",
+            Kind::Long => "J",
+            Kind::Float => "F",
+            Kind::Double => "D",
+            Kind::Ref => "Ljava/lang/Object;",
+        }
+    }
+
     pub fn slots(self) -> u16 {
         if matches!(self, Kind::Long | Kind::Double) { 2 } else { 1 }
     }

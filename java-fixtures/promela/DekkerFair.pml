@@ -1,0 +1,4 @@
+/* pan: -a -f */
+#include "dekker.h"
+
+ltl { [] (trying0 -> <> inside0) }

@@ -1,0 +1,4 @@
+/* pan: -a */
+#include "dekker.h"
+
+ltl { [] (trying0 -> <> inside0) }

@@ -1,0 +1,4 @@
+/* pan: -a -f */
+#include "monitor.h"
+
+ltl { <> served }

@@ -1,0 +1,4 @@
+/* pan: -a */
+#include "peterson.h"
+
+ltl { [] !(inside[0] && inside[1]) }

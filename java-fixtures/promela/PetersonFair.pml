@@ -1,0 +1,4 @@
+/* pan: -a -f */
+#include "peterson.h"
+
+ltl { [] (trying[0] -> <> inside[0]) }

@@ -1,0 +1,4 @@
+/* pan: -a */
+#include "peterson.h"
+
+ltl { [] (trying[0] -> <> inside[0]) }

@@ -1,0 +1,98 @@
+//! Makes entering and leaving a method or a line a visible action, so that a property can ask where a
+//! thread is.
+//!
+//! Every edge of control flow into or out of a watched place gets a *threshold*. It belongs to the side
+//! that the edge comes from, so a thread that rests before one has not crossed it.
+
+use interleaf_scheduler::Fault;
+
+use super::bytecode::{Bytecode, Handler, Insn, Label, SourcePoint};
+use crate::machine::{Action, Position};
+use crate::program::{Method, MethodId, Program};
+
+/// A method, or its code on one line. A `synchronized` method's locking lies outside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub method: MethodId,
+    pub line: Option<u16>,
+}
+
+impl Region {
+    pub fn contains(&self, position: &Position<'_>) -> bool {
+        position.method.id == self.method
+            && !position.is_outside
+            && self.line.is_none_or(|line| position.line == Some(line))
+    }
+}
+
+impl Program {
+    /// The source lines on which a method has code.
+    pub fn lines(&self, method: &Method) -> Result<Vec<u16>, Fault> {
+        let lines = self.bytecode(method)?.points.into_iter().map(|point| point.line);
+        Ok(lines.filter(|&line| line != 0).collect())
+    }
+}
+
+fn threshold() -> Insn {
+    Insn::Native(|vm, _| vm.permit(Action::Visible).and(Ok(0)), "()V".into())
+}
+
+/// `original` has no subroutines and begins at its first instruction.
+pub fn insert(original: Bytecode, method: MethodId, regions: &[Region]) -> Bytecode {
+    if regions.iter().all(|region| region.method != method) {
+        return original;
+    }
+    let point = |label: Label| original.points.get(label as usize).copied().unwrap_or_default();
+    let outside = |label| SourcePoint { is_outside: true, ..point(label) };
+    let watched_line = |label| {
+        let line = Some(point(label).line);
+        line.filter(|_| regions.contains(&Region { method, line }))
+    };
+    let crosses = |from, to| watched_line(from) != watched_line(to);
+
+    let mut code = Bytecode { locals: original.locals, ..Bytecode::default() };
+    code.append(outside(0), [threshold()]);
+    let mut moved = Vec::new();
+    for (label, insn) in (0..).zip(original.insns.iter().cloned()) {
+        moved.push(code.next_label());
+        if let Insn::Return(_) = insn {
+            code.append(point(label), [threshold()]);
+            code.append(outside(label), [insn]);
+        } else {
+            code.append(point(label), [insn].into_iter().chain(crosses(label, label + 1).then(threshold)));
+        }
+    }
+    moved.push(code.next_label());
+
+    let way = |code: &mut Bytecode, from, to: Label| {
+        let target = moved[to as usize];
+        if crosses(from, to) { code.append(point(from), [threshold(), Insn::Goto(target)]) } else { target }
+    };
+    for (label, mut insn) in (0..).zip(original.insns.iter().cloned()) {
+        if insn.labels_mut().map(|target| *target = way(&mut code, label, *target)).count() > 0 {
+            code.insns[moved[label as usize] as usize] = insn;
+        }
+    }
+
+    // An exception is an edge too. Handlers are split where their range changes sides.
+    let labels: Vec<_> = (0..original.next_label()).collect();
+    for run in labels.chunk_by(|&a, &b| !crosses(a, b)) {
+        let (start, end) = (run[0], run[0] + run.len() as Label);
+        for Handler { range, target, class } in &original.handlers {
+            let covered = range.start.max(start)..range.end.min(end);
+            if !covered.is_empty() {
+                let target = way(&mut code, start, *target);
+                let range = moved[covered.start as usize]..moved[covered.end as usize];
+                code.handlers.push(Handler { range, target, class: class.clone() });
+            }
+        }
+        let target = code.append(point(start), [threshold()]);
+        code.append(outside(start), [Insn::Throw]);
+        code.handlers.push(Handler {
+            range: moved[start as usize]..moved[end as usize],
+            target,
+            class: None,
+        });
+    }
+    code
+}
