@@ -13,8 +13,8 @@ mod settings;
 pub use code::Region;
 pub use code::arithmetic::{Arithmetic, Operator};
 pub use machine::{
-    Assumption, Cell, Counter, Failure, Happening, Machine, Mark, Need, Position, Race, RacingAccess, Ref,
-    Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
+    Assumption, Cell, Counter, Failure, Halted, Happening, Machine, Mark, Need, Position, Race, RacingAccess,
+    Ref, Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
 };
 pub use program::descriptor::{Kind, Signature, class_name, descriptor_of};
 pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};

@@ -62,7 +62,13 @@ pub struct Settings {
     pub long_timeout: Duration,
     /// An exception that a handler of the program's accepts is no failure.
     pub pass_uncaught_handler: bool,
+    /// The exceptions that are failures as soon as they are thrown.
+    pub halt_on_throw: Option<ClassFilter>,
+    /// So is every `AssertionError`.
+    pub halts_on_assertions: bool,
     pub random_seed: i64,
+    /// Random numbers are choices.
+    pub enumerates_random: bool,
     /// Makes `availableProcessors()` a choice from 1 to this.
     pub max_processors: Option<u32>,
     /// Frames on one thread's stack, beyond which a call throws `StackOverflowError`.
@@ -85,7 +91,10 @@ impl Default for Settings {
             spurious_wakeups: false,
             long_timeout: Duration::from_secs(60),
             pass_uncaught_handler: false,
+            halt_on_throw: None,
+            halts_on_assertions: false,
             random_seed: 42,
+            enumerates_random: false,
             max_processors: None,
             max_stack_depth: 12_000,
             max_heap_bytes: 2 << 30,

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use interleaf_jvm::{Failure, Machine};
+use interleaf_jvm::{Failure, Halted, Machine};
 use interleaf_scheduler::{Event, Expansions, Listener, Violation};
 
 #[derive(Clone, Copy, Default)]
@@ -14,8 +14,10 @@ impl UncaughtException {
 
 impl Listener<Machine<'_>> for UncaughtException {
     fn observe(&self, event: Event, machine: &mut Machine<'_>, violations: &mut Vec<Violation>) {
-        if let (Event::Stepped(_), Some(failure)) = (event, machine.failure()) {
-            violations.push(violation(failure));
+        if let (Event::Stepped(_), Some(failure)) = (event, machine.failure())
+            && failure.halted != Some(Halted::Assertion)
+        {
+            violations.push(violation(Self::NAME, failure));
         }
     }
 
@@ -25,7 +27,7 @@ impl Listener<Machine<'_>> for UncaughtException {
 }
 
 #[cold]
-fn violation(failure: &Failure<'_>) -> Violation {
+pub(crate) fn violation(property: &str, failure: &Failure<'_>) -> Violation {
     let (mut details, mut identity) = (String::new(), String::new());
     for thrown in &failure.chain {
         let _ = write!(details, "{}{}", if details.is_empty() { "" } else { "\nCaused by: " }, thrown.text);
@@ -35,5 +37,5 @@ fn violation(failure: &Failure<'_>) -> Violation {
         let place = thrown.stack.iter().find(|at| at.is_users()).map(ToString::to_string);
         let _ = writeln!(identity, "{} {}", thrown.class, place.unwrap_or_default());
     }
-    Violation { property: UncaughtException::NAME.into(), details, identity, witnesses: Vec::new() }
+    Violation { property: property.into(), details, identity, witnesses: Vec::new() }
 }

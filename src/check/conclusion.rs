@@ -84,6 +84,12 @@ fn wording(assumption: Assumption, settings: &Settings) -> String {
             )
         }
         Assumption::FixedProcessorCount => "The machine has 2 processors (cg.max_processors).".to_owned(),
+        Assumption::FilteredFields => {
+            "Fields marked @FilterField do not affect what the program does.".to_owned()
+        }
+        Assumption::SampledRandom => {
+            "A random float, long or unbounded int is its least, a middle or its greatest value.".to_owned()
+        }
         Assumption::EmptyInput => "Standard input is empty.".to_owned(),
         Assumption::IgnoredPaths => "Paths that Verify.ignoreIf abandons are not checked.".to_owned(),
         Assumption::AtomicSections => "No thread switch happens inside a Verify atomic section.".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use interleaf_jvm::{ClassFilter, Reduction, Settings};
+use interleaf_jvm::{ClassFilter, Reduction, Settings, VerifySettings};
 use interleaf_scheduler::Fault;
 
 use crate::Config;
@@ -22,8 +22,26 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
         random_seed: config.integer("vm.random_seed")?.unwrap_or(defaults.random_seed),
         max_processors: positive("cg.max_processors")?,
         max_stack_depth: positive("vm.max_stack_depth")?.unwrap_or(defaults.max_stack_depth),
+        halt_on_throw: halted_exceptions(config),
+        enumerates_random: config.flag("cg.enumerate_random")?,
+        verify: VerifySettings {
+            configuration: config.entries().map(|(key, value)| (key.into(), value.into())).collect(),
+            atomic_sections: config.flag("cg.enable_atomic")?,
+            ignores_paths: config.flag("vm.verify.ignore_path")?,
+            false_first: config.flag("cg.boolean.false_first")?,
+            matches_states: !config.is_cleared("vm.storage.class"),
+            is_replay: config.is_set("schedule.replay"),
+        },
         ..defaults
     })
+}
+
+fn halted_exceptions(config: &Config) -> Option<ClassFilter> {
+    match config.text("vm.halt_on_throw")? {
+        "false" => None,
+        "true" => Some(Arc::new(|_| true)),
+        _ => Some(name_filter(config, "vm.halt_on_throw", "")),
+    }
 }
 
 fn assertions(config: &Config) -> ClassFilter {

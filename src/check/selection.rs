@@ -1,7 +1,7 @@
 //! The listeners that `search.properties` and `listener` switch on.
 
 use interleaf_jvm::{Machine, Settings};
-use interleaf_listeners::{Deadlock, RaceDetector, UncaughtException};
+use interleaf_listeners::{Deadlock, FailedAssertion, RaceDetector, UncaughtException};
 use interleaf_scheduler::{Fault, Listener};
 
 use super::machine_settings::name_filter;
@@ -37,6 +37,15 @@ const KNOWN: &[(&str, Enable)] = &[
         settings.find_races = true;
         let includes = Some(name_filter(config, "race.include", "race.exclude"));
         selection.check(RaceDetector::NAME, "No two accesses form a data race.", RaceDetector { includes })
+    }),
+    (FailedAssertion::NAME, |selection, config, settings| {
+        if config.flag("ap.go_on")? {
+            let mend =
+                "a failed assertion is always an error. Set search.multiple_errors to go on after one.";
+            return Err(config.invalid("ap.go_on", mend));
+        }
+        settings.halts_on_assertions = true;
+        selection.check(FailedAssertion::NAME, "No assertion fails, caught or not.", FailedAssertion)
     }),
     // Budgets always apply.
     ("gov.nasa.jpf.listener.BudgetChecker", |_, _, _| Ok(())),

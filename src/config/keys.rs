@@ -22,6 +22,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ),
     ("race.include", ""),
     ("race.exclude", ""),
+    ("ap.go_on", "false"),
     ("property.invariant", ""),
     ("property.invariant.*", ""),
     ("property.ltl", ""),
@@ -68,6 +69,10 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("vm.random_seed", "42"),
     ("cg.enumerate_random", "false"),
     ("cg.max_processors", ""),
+    ("cg.enable_atomic", "true"),
+    ("cg.boolean.false_first", "true"),
+    ("vm.verify.ignore_path", "true"),
+    ("vm.halt_on_throw", ""),
     // The report
     ("report.console.start", "jpf,sut"),
     ("report.console.property_violation", "error,trace,output"),

@@ -291,7 +291,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
             What::Unpark(thread) => note(format!("unpark {}", self.names.thread(thread))),
             What::Sleep => note("sleep".into()),
             What::TimeOut => note("time out".into()),
-            What::Choose(value) => Action::Choose { value: value.to_string() },
+            What::Choose(ref value) => Action::Choose { value: value.clone() },
             What::Print(ref text) => Action::Print { text: abridged(text, LONGEST_PRINT) },
             What::Throw(exception) => {
                 let reaches_user = is_last || happening.stack.first()?.is_users();

@@ -9,6 +9,7 @@ mod lower;
 mod op;
 mod thresholds;
 mod translate;
+mod verifier;
 
 use std::sync::OnceLock;
 
@@ -108,7 +109,8 @@ impl Program {
     pub(crate) fn bytecode(&self, method: &Method) -> Result<Bytecode, Fault> {
         let class = self.class(method.class);
         let corrupt = |cause: &dyn std::fmt::Display| self.unverifiable(method, cause);
-        if let Some(native) = natives::find(class, method) {
+        let enumerated = || self.settings.enumerates_random.then(|| natives::random::find(class, method))?;
+        if let Some(native) = natives::find(class, method).or_else(enumerated) {
             let signature = Signature::parse(&method.descriptor).map_err(|cause| corrupt(&cause))?;
             return Ok(Assembler::native_call(native, &signature, !method.is_static()));
         }
@@ -144,6 +146,13 @@ impl Program {
         let corrupt = |cause: String| self.unverifiable(method, &cause);
         let is_users = self.class(method.class).origin == Origin::User;
         let mut bytecode = self.bytecode(method)?;
+        let is_untrusted = self.users_host(self.class(method.class)).is_some();
+        if is_untrusted {
+            verifier::verify(self, method, &mut bytecode).map_err(|rejection| match rejection {
+                verifier::Rejection::Corrupt(cause) => corrupt(cause),
+                verifier::Rejection::Unloadable(fault) => fault,
+            })?;
+        }
         let reads_clock = !is_users && natives::time::instrument_deadlines(&mut bytecode);
 
         let signature = Signature::parse(&method.descriptor).map_err(corrupt)?;
@@ -176,7 +185,7 @@ impl Program {
             effects: out.effects,
             liveness: OnceLock::new(),
         };
-        if is_users {
+        if is_untrusted {
             code.liveness = liveness::analyse(&code).map_err(corrupt)?.into();
         }
         Ok(code)

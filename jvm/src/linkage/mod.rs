@@ -17,6 +17,9 @@ use crate::code::{CallSite, Label, Member};
 use crate::natives::memory::Mode;
 use crate::program::{Method, Program};
 
+/// In the name of a call site's class, this follows the name of the class with the call.
+pub const CALL_SITE_MARK: &str = "$$Lambda$";
+
 /// The method that serves the `invokedynamic` at `insn` of `host`.
 pub fn call_site<'p>(
     program: &'p Program,
@@ -27,7 +30,7 @@ pub fn call_site<'p>(
     let host_class = program.class(host.class);
     // Named after its place, so that the name is the same in every run.
     let index = host_class.methods.iter().position(|&method| method == host.id).unwrap_or_default();
-    let name = format!("{}$$Lambda${index}${insn}", host_class.name);
+    let name = format!("{}{CALL_SITE_MARK}{index}${insn}", host_class.name);
     program.generated(name.clone(), || {
         let Member { class, name: bootstrap, .. } = &site.bootstrap;
         let definition = match class.as_str() {

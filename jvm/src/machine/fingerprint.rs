@@ -71,13 +71,17 @@ impl Walk {
 
     /// Adds all that the roots lead to, and hashes the whole.
     #[inline]
-    fn finish(&mut self, heap: &Heap, program: &Program) -> u128 {
+    fn finish<const FILTERS: bool>(&mut self, heap: &Heap, program: &Program) -> u128 {
         let mut next = 0;
         while let Some(&object) = self.met.get(next) {
             next += 1;
-            let layout = program.class(heap.header(object).class()).layout(|| heap.length(object));
+            let class = program.class(heap.header(object).class());
+            let layout = class.layout(|| heap.length(object));
             let start = self.words.len();
             self.words.extend_from_slice(&heap.words[object.0 as usize..][..layout.words as usize]);
+            if FILTERS {
+                class.filtered_slots.iter().for_each(|&slot| self.words[start + slot as usize] = 0);
+            }
             layout.ref_slots().for_each(|slot| {
                 let field = start + slot as usize;
                 self.words[field] = self.name(Ref::from_word(self.words[field])).into();
@@ -92,7 +96,7 @@ impl Walk {
 
 impl Machine<'_> {
     #[inline]
-    pub(super) fn hash_state(&mut self) -> Fingerprint {
+    pub(super) fn hash_state<const FILTERS: bool>(&mut self) -> Fingerprint {
         let (walk, heap) = (&mut self.walk, &self.heap);
         walk.begin(heap, heap.old_top);
         let clock = if self.sharing.is_exposed(Location::CLOCK) { self.clock as u64 } else { 0 };
@@ -109,7 +113,7 @@ impl Machine<'_> {
         for &address in &heap.remembered {
             walk.add_ref(heap.get_ref(Ref::NULL, address));
         }
-        Fingerprint(walk.finish(heap, self.program))
+        Fingerprint(walk.finish::<FILTERS>(heap, self.program))
     }
 
     /// Tells apart the states that the current step passes through. Also gives the words that it read.
@@ -124,6 +128,6 @@ impl Machine<'_> {
             if written.is_ref { walk.add_ref(Ref::from_word(value)) } else { walk.words.push(value) }
         }
         self.saved.rewind(mark);
-        (walk.finish(heap, self.program), walk.words.len() + self.frames.len() * 8)
+        (walk.finish::<false>(heap, self.program), walk.words.len() + self.frames.len() * 8)
     }
 }

@@ -170,12 +170,17 @@ impl<'p> Machine<'p> {
         class.initialized_by.is_none_or(|id| self.has_completed_initializer(self.program.class(id).mirror))
     }
 
-    pub(super) fn describe_exception(&self, exception: Ref) -> String {
+    /// The class and message, without calling any Java.
+    pub(super) fn exception_heading(&self, exception: Ref) -> String {
         let message = self
             .field_object(exception, "detailMessage")
             .map(|message| format!(": {}", self.string(message)));
+        self.class_of(exception).dotted_name() + &message.unwrap_or_default()
+    }
+
+    pub(super) fn describe_exception(&self, exception: Ref) -> String {
         let frames: String = self.backtrace(exception).iter().map(|at| format!("\n\tat {at}")).collect();
-        format!("{}{}{frames}", self.class_of(exception).dotted_name(), message.unwrap_or_default())
+        self.exception_heading(exception) + &frames
     }
 
     /// Where an exception was made, top first.

@@ -7,7 +7,7 @@ use super::{Machine, Ref};
 use crate::code::arithmetic::Word;
 use crate::code::{FieldAccess, Insn, Invoke, Member, Op, Pc, Reg};
 use crate::linkage;
-use crate::program::{ClassId, Method, Origin};
+use crate::program::{ClassId, Method, Misfit, Origin};
 
 /// Fills an inline cache that has seen nothing yet.
 const NO_CLASS: ClassId = ClassId(u32::MAX);
@@ -35,13 +35,13 @@ impl<'p> Machine<'p> {
 
     /// `registers` begins with the current frame's.
     #[cold]
-    pub(super) fn link(&mut self, registers: &[u64]) -> Result<(), Fault> {
+    pub(super) fn link(&mut self, registers: &[u64]) -> Result<(), Misfit> {
         let program = self.program;
         let (insn, to, from, site) = match self.ops[self.pc as usize] {
             Op::Link { insn, to, from, site } => (insn, to, from, site),
             Op::CallVirtual { args, method, .. } => {
                 let receiver = self.class_of(Ref::from_word(registers[usize::from(args)]));
-                let entry = self.load_code(program.select(receiver, program.method(method)))?;
+                let entry = self.load_code(program.select_checked(receiver, program.method(method))?)?;
                 self.dispatch.insert((receiver.id, method), entry);
                 return Ok(());
             }
@@ -49,6 +49,7 @@ impl<'p> Machine<'p> {
         };
         let code = self.code_at(self.pc);
         let caller = program.method(code.method);
+        program.check_reference(caller, &code.bytecode.insns[insn as usize])?;
         self.ops[self.pc as usize] = match &code.bytecode.insns[insn as usize] {
             Insn::Push(constant) => Op::Const { to, value: self.constant(constant)? },
             Insn::Field(access, member) => self.link_field(caller, *access, member, to, from)?,
@@ -58,9 +59,6 @@ impl<'p> Machine<'p> {
             }
             Insn::New(name) => {
                 let class = program.load(name)?;
-                if class.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE) {
-                    return Err(changed(&Member::new(name, "<init>", ""), "belongs to an abstract class"));
-                }
                 self.mirror(class)?;
                 Op::New { to, class: class.id, site }
             }
@@ -91,9 +89,6 @@ impl<'p> Machine<'p> {
         from: Reg,
     ) -> Result<Op, Fault> {
         let field = self.program.resolve_field(member)?;
-        if field.is_static() != matches!(access, FieldAccess::GetStatic | FieldAccess::PutStatic) {
-            return Err(changed(member, "has changed between static and not"));
-        }
         let (slot, location, is_ref) = (field.slot, field.location, field.holds_ref());
         let mirror =
             if field.is_static() { self.mirror(self.program.class(field.class))? } else { Ref::NULL };
@@ -125,9 +120,6 @@ impl<'p> Machine<'p> {
             return self.static_call(adapter, args);
         }
         let mut method = program.resolve_method(member)?;
-        if method.is_static() != (invoke == Invoke::Static) {
-            return Err(changed(member, "has changed between static and not"));
-        }
         if invoke == Invoke::Static {
             return self.static_call(method, args);
         }

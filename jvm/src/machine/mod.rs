@@ -5,8 +5,10 @@ mod census;
 mod collect;
 mod counters;
 mod deliberate;
+mod filter;
 mod fingerprint;
 mod footprint;
+mod halt;
 mod heap;
 mod initialize;
 mod inspect;
@@ -41,7 +43,7 @@ pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS, Header};
 pub use inspect::{Position, Value};
 pub(crate) use objects::ELEMENTS_OFFSET;
 pub use query::Refusal;
-pub use record::{Failure, Happening, Thrown, What};
+pub use record::{Failure, Halted, Happening, Thrown, What};
 pub(crate) use run::{Flow, Stop};
 pub use sharing::Assumption;
 pub(crate) use sharing::{Level, Usage};
@@ -121,6 +123,7 @@ pub struct Machine<'p> {
 
     // Scratch space.
     walk: fingerprint::Walk,
+    filtered: filter::FilteredWords,
     survivors: Vec<u64>,
     escaping: Vec<Ref>,
 }
@@ -184,6 +187,7 @@ impl<'p> Machine<'p> {
             captured_output: None,
             query: None,
             walk: fingerprint::Walk::default(),
+            filtered: filter::FilteredWords::default(),
             survivors: Vec::new(),
             escaping: Vec::new(),
         }

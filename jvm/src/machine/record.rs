@@ -35,7 +35,7 @@ pub enum What {
     Sleep,
     TimeOut,
     /// Takes this value of a data choice.
-    Choose(i32),
+    Choose(String),
     Throw(Ref),
     Print(String),
 }
@@ -82,6 +82,15 @@ pub struct Failure<'p> {
     pub thread: u32,
     /// The exception, then its causes.
     pub chain: Vec<Thrown<'p>>,
+    /// It is only about to be thrown, and may yet be caught.
+    pub halted: Option<Halted>,
+}
+
+/// The setting that made a throw a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halted {
+    Named,
+    Assertion,
 }
 
 impl<'p> Machine<'p> {

@@ -11,7 +11,7 @@ use super::stack::{Frame, WINDOW};
 use super::{Machine, Ref};
 use crate::code::Op;
 use crate::code::arithmetic::Word;
-use crate::program::{MethodId, Site};
+use crate::program::{MethodId, Misfit, Site};
 
 /// Jumps and calls between a step's first checks for an endless loop.
 const FIRST_FUEL: u32 = 512;
@@ -138,11 +138,20 @@ impl<'p> Machine<'p> {
             Stop::End => return Ok(Some(Ending::Ended)),
             Stop::Abandon => return Ok(Some(Ending::Abandoned)),
             Stop::Fault(fault) => return Err(*fault),
+            Stop::Throw(exception) if self.halt_before_throwing(exception).is_err() => {
+                return Ok(Some(Ending::Rested));
+            }
             Stop::Throw(exception) => self.throw(exception, stack)?,
             Stop::Raise(exception) => self.raise(exception.0, exception.1, stack)?,
             Stop::NullPointer => self.raise("java/lang/NullPointerException", None, stack)?,
             Stop::Call(call) => self.upcall(call.method, &call.arguments, call.retries, stack)?,
-            Stop::Link => self.link(&stack[self.base as usize..])?,
+            Stop::Link => match self.link(&stack[self.base as usize..]) {
+                Ok(()) => {}
+                Err(Misfit { error: Some((class, message)), .. }) if self.expects(class)? => {
+                    self.raise(class, Some(message), stack)?
+                }
+                Err(misfit) => return Err(misfit.fault),
+            },
             Stop::Collect => {
                 self.collect(stack);
                 self.check_room(0)?;
@@ -177,7 +186,9 @@ impl<'p> Machine<'p> {
         if progress.checkpoints.is_power_of_two() {
             progress.landmark = Some(hash);
         }
-        Ok(has_looped || (self.is_concurrent() || self.query.is_some()) && progress.spent > LONGEST_STEP)
+        // A loop that only counts in a filtered field closes once its states are matched.
+        let must_end = self.is_concurrent() || self.query.is_some() || self.program.has_filters();
+        Ok(has_looped || must_end && progress.spent > LONGEST_STEP)
     }
 
     /// Pushes a frame for `method` on the running thread.
@@ -241,6 +252,21 @@ impl<'p> Machine<'p> {
             };
             (self.pc, self.base) = (caller.pc, caller.base);
         }
+    }
+
+    /// Whether the running thread is inside a `catch` that names this linkage error, or a family of them.
+    fn expects(&self, error: &str) -> Result<bool, Fault> {
+        let error = self.program.load(error)?;
+        let names_it = |caught: &String| {
+            !matches!(caught.as_str(), "java/lang/Throwable" | "java/lang/Error")
+                && self.program.extends(error, caught)
+        };
+        let catches = |pc| {
+            let code = self.code_at(pc);
+            self.position(pc).is_users()
+                && code.handlers_at(pc).any(|(handler, _)| handler.class.as_ref().is_some_and(names_it))
+        };
+        Ok(self.running_pcs().any(catches))
     }
 
     /// Adds to a fault the Java stack that ran into it.

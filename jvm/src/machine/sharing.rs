@@ -43,10 +43,12 @@ pub enum Assumption {
     AtomicSections,
     /// `Verify.ignoreIf` cut at least one path. If the search saw no end state, it may have cut them all.
     IgnoredPaths,
+    FilteredFields,
+    SampledRandom,
 }
 
 impl Assumption {
-    const ALL: [Assumption; 8] = [
+    const ALL: [Assumption; 10] = [
         Self::NoSpuriousWakeups,
         Self::LongTimeouts,
         Self::VirtualClock,
@@ -55,6 +57,8 @@ impl Assumption {
         Self::EmptyInput,
         Self::AtomicSections,
         Self::IgnoredPaths,
+        Self::FilteredFields,
+        Self::SampledRandom,
     ];
 }
 

@@ -161,7 +161,7 @@ impl System for Machine<'_> {
     }
 
     fn fingerprint(&mut self) -> Fingerprint {
-        self.hash_state()
+        if self.program.has_filters() { self.hash_filtered_state() } else { self.hash_state::<false>() }
     }
 
     #[inline]
@@ -247,6 +247,7 @@ impl System for Machine<'_> {
     fn restart(&mut self) -> Result<(), Fault> {
         self.rewind_to_start();
         self.counters.restart();
+        self.filtered = Default::default();
         self.run_prologue()
     }
 

@@ -206,9 +206,13 @@ impl Machine<'_> {
     }
 
     /// A data choice: the value of each option in turn.
-    pub(crate) fn choose_value(&mut self, options: u32, value_of: impl FnOnce(u32) -> i32) -> Flow<i32> {
+    pub(crate) fn choose_value<T: std::fmt::Debug>(
+        &mut self,
+        options: u32,
+        value_of: impl FnOnce(u32) -> T,
+    ) -> Flow<T> {
         let value = value_of(self.choose(Until::Choice(options))?);
-        self.record(|_| What::Choose(value));
+        self.record(|_| What::Choose(format!("{value:?}")));
         Ok(value)
     }
 

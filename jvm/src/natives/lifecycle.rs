@@ -93,7 +93,7 @@ fn fail(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     };
     let chain = vm.refs(args.get(0)).into_iter().zip(vm.refs(args.get(1)));
     let chain = chain.take_while(|(exception, _)| !exception.is_null()).map(thrown).collect();
-    vm.failure = Some(Box::new(Failure { thread: vm.current, chain }));
+    vm.failure = Some(Box::new(Failure { thread: vm.current, chain, halted: None }));
     Err(Stop::Pause)
 }
 

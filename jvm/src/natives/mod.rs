@@ -11,6 +11,7 @@ pub mod memory;
 mod monitors;
 mod numbers;
 mod objects;
+pub mod random;
 mod synchronizers;
 mod threads;
 pub mod time;

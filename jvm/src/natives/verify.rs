@@ -48,7 +48,7 @@ pub(super) fn choose_between(vm: &mut Machine<'_>, one: i32, other: i32) -> Flow
 }
 
 fn get_boolean(vm: &mut Machine<'_>, false_first: bool) -> Flow<u64> {
-    give(vm.choose_value(2, |option| i32::from((option == 1) == false_first))?)
+    give(vm.choose_value(2, |option| (option == 1) == false_first)?)
 }
 
 /// Unlike the machine's own sections, this one excludes other threads at once, so that it is stuck if

@@ -92,6 +92,8 @@ pub struct Class {
     pub(crate) instance_words: u32,
     /// The slots of an instance that hold references, ascending.
     pub(crate) ref_slots: Vec<u32>,
+    /// The slots of an instance that state matching disregards.
+    pub(crate) filtered_slots: Vec<u32>,
     /// The fields of an instance, in order.
     pub(crate) slot_locations: Vec<Location>,
     /// The `Class` object, which also holds the statics.

@@ -1,6 +1,7 @@
 //! Loads a class, links it to its supertypes and lays out its fields.
 
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 
 use interleaf_scheduler::Fault;
 use noak::AccessFlags;
@@ -10,7 +11,7 @@ use super::class_file::{ClassFile, Malformed};
 use super::descriptor::{PRIMITIVES, class_name, descriptor_of, is_field_descriptor};
 use super::finder::{Finder, Found, runtime_class};
 use super::{Class, ClassId, Definition, Field, LocationInfo, Method, MethodId, Origin, Program, Shape};
-use super::{locked, overlay};
+use super::{format, locked, overlay};
 use crate::code::{ASSERTIONS_FIELD, Constant, only_sets_assertions};
 use crate::machine::HEADER_WORDS;
 
@@ -128,6 +129,9 @@ impl Program {
         if definition.superclass.is_none() && name != "java/lang/Object" {
             return Err(malformed("it has no superclass".into()));
         }
+        if origin == Origin::User {
+            format::check(&definition).map_err(|cause| malformed(cause.into()))?;
+        }
         if let Some(bytes) = runtime_class(&overlay::name_for(name)).filter(|_| origin != Origin::User) {
             let members = ClassFile::parse(bytes, Origin::Runtime).and_then(|file| file.definition());
             overlay::apply(members.map_err(malformed)?, &mut definition);
@@ -172,7 +176,9 @@ impl Program {
         loader.pending.pop();
         let supertypes = supertypes?;
         let misfits = |(index, class): &(usize, &&Class)| {
-            !matches!(class.shape, Shape::Instance) || class.is_interface() != (*index > 0)
+            !matches!(class.shape, Shape::Instance)
+                || class.is_interface() != (*index > 0)
+                || definition.origin == Origin::User && class.flags.contains(AccessFlags::FINAL)
         };
         if let Some((_, misfit)) = supertypes.iter().enumerate().find(misfits) {
             let misfit = misfit.dotted_name();
@@ -188,6 +194,8 @@ impl Program {
         let superclass = supertypes.first().copied();
         let id = ClassId(self.classes.count() as u32);
         let is_users = definition.origin == Origin::User;
+
+        let filtered = self.filtered_fields(&definition);
 
         let mut ancestors: Vec<_> = supertypes.iter().flat_map(|class| &class.ancestors).copied().collect();
         ancestors.push(id);
@@ -226,6 +234,16 @@ impl Program {
         }
         let mirror = self.reserve_eternal(mirror_words)?;
 
+        let mut filtered_slots = superclass.map_or_else(Vec::new, |class| class.filtered_slots.clone());
+        for field in filtered.iter().map(|&index| &fields[index]).filter(|field| field.constant.is_none()) {
+            if field.is_static() {
+                self.filtered_statics.push((mirror.address() + field.slot, field.holds_ref()));
+            } else {
+                filtered_slots.push(field.slot);
+            }
+            self.has_filters.store(true, Ordering::Release);
+        }
+
         let mut methods = Vec::with_capacity(definition.methods.len());
         for method in definition.methods {
             let method_id = MethodId(self.methods.count() as u32);
@@ -259,6 +277,7 @@ impl Program {
             file: definition.file,
             instance_words,
             ref_slots,
+            filtered_slots,
             slot_locations,
             mirror,
             mirror_site: self.new_site(LocationInfo::default()),

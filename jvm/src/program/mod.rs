@@ -3,8 +3,11 @@
 mod class;
 pub(crate) mod class_file;
 pub(crate) mod descriptor;
+mod filter;
 mod finder;
+mod format;
 mod known;
+mod linkable;
 mod load;
 mod location;
 mod overlay;
@@ -21,6 +24,7 @@ pub(crate) use class::{Body, Definition, FieldDefinition, MethodDefinition};
 pub use class::{Class, ClassId, Field, Method, MethodId, Origin, Shape};
 pub(crate) use descriptor::{Kind, Signature};
 pub(crate) use known::Known;
+pub(crate) use linkable::Misfit;
 pub(crate) use load::mirror_layout;
 pub use location::Location;
 pub(crate) use location::{LocationInfo, Site};
@@ -41,6 +45,9 @@ pub struct Program {
     context_sites: Mutex<FxHashMap<Vec<crate::code::Pc>, Site>>,
     eternal_top: AtomicU32,
     code_top: AtomicU32,
+    has_filters: AtomicBool,
+    /// The addresses of the statics marked `@FilterField`, each with whether it holds a reference.
+    pub(crate) filtered_statics: boxcar::Vec<(u32, bool)>,
 }
 
 /// A worker that panics ends the run, so a poisoned lock guards nothing that is used again.
@@ -64,6 +71,8 @@ impl Program {
             // Address 0 is null.
             eternal_top: AtomicU32::new(4),
             code_top: AtomicU32::new(0),
+            has_filters: AtomicBool::new(false),
+            filtered_statics: boxcar::Vec::new(),
         };
         program.known = Known::load(&program)?;
         Ok(program)
@@ -82,6 +91,12 @@ impl Program {
     #[inline]
     pub fn method(&self, id: MethodId) -> &Method {
         &self.methods[id.0 as usize]
+    }
+
+    /// Whether any class loaded so far has a `@FilterField`.
+    #[inline]
+    pub(crate) fn has_filters(&self) -> bool {
+        self.has_filters.load(Ordering::Acquire)
     }
 
     /// The classes loaded so far.

@@ -78,6 +78,12 @@ impl Program {
 
     /// A maximally specific method of the superinterfaces, with a body if one has it.
     fn interface_method(&self, class: &Class, name: &str, descriptor: &str) -> Option<&Method> {
+        self.most_specific_methods(class, name, descriptor)
+            .into_iter()
+            .min_by_key(|method| method.is_abstract())
+    }
+
+    pub(super) fn most_specific_methods(&self, class: &Class, name: &str, descriptor: &str) -> Vec<&Method> {
         let interfaces =
             class.ancestors.iter().map(|&id| self.class(id)).filter(|class| class.is_interface());
         let candidates: Vec<_> = interfaces
@@ -89,11 +95,7 @@ impl Program {
                 .iter()
                 .any(|other| other.class != method.class && self.is_subtype(other.class, method.class))
         };
-        candidates
-            .iter()
-            .copied()
-            .filter(|method| !is_overridden(method))
-            .min_by_key(|method| method.is_abstract())
+        candidates.iter().copied().filter(|method| !is_overridden(method)).collect()
     }
 
     /// The method that runs when `resolved` is called on an instance of `receiver`.

@@ -33,6 +33,9 @@ public final class Launcher {
 
     private static final int JAVA_8 = 52;
 
+    /** interleaf lets such a class call methods that are not public. */
+    private static final int SYNTHETIC = 0x1000;
+
     private final List<Class<?>> classes;
     private final String methodName;
     private final List<Call> calls = new ArrayList<>();
@@ -83,7 +86,7 @@ public final class Launcher {
         Constants constants = new Constants();
         Bytes code = code(constants);
         Bytes body = new Bytes();
-        body.shorts(Modifier.PUBLIC, constants.type(className()), constants.type("java.lang.Object"));
+        body.shorts(Modifier.PUBLIC | SYNTHETIC, constants.type(className()), constants.type("java.lang.Object"));
         body.shorts(0, 0, 1); // interfaces, fields, methods
         body.shorts(Modifier.PUBLIC | Modifier.STATIC, constants.text(methodName), constants.text("()V"));
         body.shorts(1, constants.text("Code"));
