@@ -136,7 +136,14 @@ impl Check {
         conclusion::conclude(&outcome, report);
         properties.conclude(verdicts, &outcome.ending, report)?;
         report.sections.extend(searcher.explain(&mut outcome));
-        replay::explain(&mut outcome.system, &listeners, outcome.findings, &located.source_path, report);
+        replay::explain(
+            &mut outcome.system,
+            &listeners,
+            properties,
+            outcome.findings,
+            &located.source_path,
+            report,
+        );
         Ok(())
     }
 }

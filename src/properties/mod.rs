@@ -9,8 +9,11 @@ mod term;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use interleaf_jvm::{ClassId, Machine, Program};
-use interleaf_scheduler::{Ending, Fault, Finding, Outcome, Search};
+use interleaf_jvm::{ClassId, Machine, Program, What};
+use interleaf_scheduler::{
+    Choice, Ending, Fault, Finding, Listeners, Outcome, Search, ShrinkBudget, Violation, shrink,
+    shrink_judged,
+};
 use interleaf_temporal::syntax::{Expr, Source};
 use interleaf_temporal::{Fairness, Judgement, Kind, Observation, Observer, Specification, Verdict};
 
@@ -101,18 +104,38 @@ impl Properties {
         self.specification().check(search, machine)
     }
 
+    /// Which of these properties a finding violates, unless it is a listener's.
+    fn property_of(&self, finding: &Finding) -> Option<usize> {
+        let Violation { property: class, identity, .. } = &finding.violation;
+        let mut properties = self.formulas.properties.iter();
+        properties
+            .position(|property| property.kind.class_name() == class && property.source.key == *identity)
+    }
+
     /// Replays a finding of one of these properties. `None` if it is another's, or is no violation.
     pub fn judge(&self, machine: &mut Machine<'_>, finding: &Finding) -> Result<Option<Judgement>, Fault> {
-        let mut properties = self.formulas.properties.iter();
-        let Some(property) =
-            properties.position(|property| property.source.key == finding.violation.identity)
-        else {
-            return Ok(None);
-        };
+        let Some(property) = self.property_of(finding) else { return Ok(None) };
         machine.rewind_to_start();
         let judgement = self.specification().judge(machine, property, &finding.path, &finding.cycle);
         machine.rewind_to_start();
         judgement
+    }
+
+    /// Shrinks any finding, with these properties or else the listeners as the judge.
+    pub fn shrink<'p>(
+        &self,
+        machine: &mut Machine<'p>,
+        listeners: &Listeners<Machine<'p>>,
+        finding: Finding,
+    ) -> Finding {
+        machine.rewind_to_start();
+        let Some(property) = self.property_of(&finding) else {
+            return shrink(machine, listeners, finding, ShrinkBudget::default());
+        };
+        let judge = |machine: &mut Machine<'p>, path: &[Choice], cycle: &[Choice]| {
+            Some(self.specification().judge(machine, property, path, cycle).ok()??.violation)
+        };
+        shrink_judged(machine, &judge, finding, ShrinkBudget::default())
     }
 
     /// The named expressions, with their values in the current state. Like a step, this may end the round.
@@ -185,6 +208,15 @@ impl<'p> Observer<Machine<'p>> for Properties {
             conditions |= u64::from(evaluator.holds(term)?) << bit;
         }
         Ok(Observation { applies, conditions })
+    }
+
+    fn changes_anything(&self, machine: &mut Machine<'p>, choice: Choice) -> bool {
+        let is_idle =
+            |what: &What| matches!(what, What::Read(..) | What::FailToLock(_) | What::Sleep | What::TimeOut);
+        machine.rehearse(choice).iter().any(|happening| match happening.what {
+            What::Write(cell, value) => !machine.holds_already(cell, value),
+            ref what => !is_idle(what),
+        })
     }
 
     fn threads(&self, machine: &Machine<'p>) -> Vec<(u32, String)> {

@@ -12,8 +12,9 @@ mod story;
 use std::path::PathBuf;
 
 use interleaf_jvm::Machine;
-use interleaf_scheduler::{Finding, Listeners, ShrinkBudget, shrink};
+use interleaf_scheduler::{Finding, Listeners};
 
+use crate::properties::Properties;
 use crate::report::{Counterexample, Report};
 use execution::Execution;
 use sources::SourceFiles;
@@ -25,6 +26,7 @@ const MOST_SHRUNK: usize = 20;
 pub(crate) fn explain<'p>(
     machine: &mut Machine<'p>,
     listeners: &Listeners<Machine<'p>>,
+    properties: &Properties,
     findings: Vec<Finding>,
     source_path: &[PathBuf],
     report: &mut Report,
@@ -35,16 +37,18 @@ pub(crate) fn explain<'p>(
     let mut sources = SourceFiles::new(source_path.to_vec());
     for (index, mut finding) in findings.into_iter().enumerate() {
         if index < MOST_SHRUNK {
-            machine.rewind_to_start();
-            finding = shrink(machine, listeners, finding, ShrinkBudget::default());
+            finding = properties.shrink(machine, listeners, finding);
         }
-        let error = match Execution::record(machine, &finding) {
+        let mut error = match Execution::record(machine, &finding) {
             Ok(execution) => story::tell(machine, &execution, &finding.violation, &mut sources),
             Err(fault) => {
                 report.warnings.push(format!("error {} has no trace: {fault}", index + 1));
                 Counterexample::from(&finding.violation)
             }
         };
+        if let Ok(Some(judgement)) = properties.judge(machine, &finding) {
+            error.notes.extend(judgement.notes);
+        }
         report.errors.push(error);
     }
     machine.rewind_to_start();

@@ -41,6 +41,8 @@ struct Share {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Runs,
+    /// It runs, but changes nothing. Only a replay tells this from `Runs`.
+    Spins,
     AlwaysEnabled,
     SometimesEnabled,
     NeverEnabled,
@@ -77,7 +79,7 @@ impl Shares {
         let is_wronged = |&thread: &u32| match self.role(thread) {
             Role::AlwaysEnabled => fairness != Fairness::None,
             Role::SometimesEnabled => fairness == Fairness::Strong,
-            Role::Runs | Role::NeverEnabled => false,
+            Role::Runs | Role::Spins | Role::NeverEnabled => false,
         };
         (0..self.threads.len() as u32).filter(is_wronged).collect()
     }

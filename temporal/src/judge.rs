@@ -16,7 +16,7 @@ pub struct Judgement {
 }
 
 impl<S: System> Specification<'_, S> {
-    /// Takes `path` from the current state, which must be the initial one, and then `cycle` once.
+    /// Takes `path` from the current state, which must be the initial one, and then `cycle`.
     ///
     /// `None` if a step is impossible, the cycle does not close or is unfair, or the property holds.
     pub fn judge(
@@ -42,13 +42,7 @@ impl<S: System> Specification<'_, S> {
             return Ok(None);
         }
 
-        let mut shares = Shares::default();
-        for (state, choice) in (junction..).zip(cycle) {
-            shares.add_state(graph.enabled(state));
-            shares.add_step(choice.thread);
-        }
-        let threads = if cycle.is_empty() { Vec::new() } else { self.observer.threads(system) };
-        let roles: Vec<_> = threads.into_iter().map(|(thread, name)| (name, shares.role(thread))).collect();
+        let roles = if cycle.is_empty() { Vec::new() } else { self.roles(system, &graph, cycle)? };
         let property = &self.properties[property];
         let statement = &property.source.text;
         let summary = match property.kind {
@@ -66,6 +60,24 @@ impl<S: System> Specification<'_, S> {
         };
         let notes = roles.iter().map(|(name, role)| format!("{name} {}.", excuse(*role, self.fairness)));
         Ok(Some(Judgement { violation, notes: notes.collect() }))
+    }
+
+    /// Each live thread's name and part in `cycle`, which ends `graph`. This takes another turn of it.
+    fn roles(&self, system: &mut S, graph: &Graph, cycle: &[Choice]) -> Result<Vec<(String, Role)>, Fault> {
+        let (mut shares, mut busy) = (Shares::default(), Vec::new());
+        for (state, &choice) in ((graph.len() - cycle.len()) as StateId..).zip(cycle) {
+            shares.add_state(graph.enabled(state));
+            shares.add_step(choice.thread);
+            if !busy.contains(&choice.thread) && self.observer.changes_anything(system, choice) {
+                busy.push(choice.thread);
+            }
+            system.step(choice)?;
+        }
+        let role = |thread| match shares.role(thread) {
+            Role::Runs if !busy.contains(&thread) => Role::Spins,
+            role => role,
+        };
+        Ok(self.observer.threads(system).into_iter().map(|(thread, name)| (name, role(thread))).collect())
     }
 
     /// Adds a state for each step. The last step leads `back_to` an earlier state, or else to the next.
@@ -114,6 +126,7 @@ fn describe_cycle(roles: &[(String, Role)]) -> String {
     };
     let clauses = [
         clause(&[Role::AlwaysEnabled, Role::SometimesEnabled], "starves", "starve"),
+        clause(&[Role::Spins], "spins in vain", "spin in vain"),
         clause(&[Role::Runs], "repeats a cycle for ever", "repeat a cycle for ever"),
         clause(&[Role::NeverEnabled], "stays blocked", "stay blocked"),
     ];
@@ -123,6 +136,7 @@ fn describe_cycle(roles: &[(String, Role)]) -> String {
 fn excuse(role: Role, fairness: Fairness) -> &'static str {
     match (role, fairness) {
         (Role::Runs, _) => "runs in the cycle, so it is treated fairly",
+        (Role::Spins, _) => "runs in the cycle, so it is treated fairly, but it changes nothing shared",
         (Role::NeverEnabled, _) => "is blocked throughout the cycle, so no fairness makes it run",
         (Role::AlwaysEnabled, _) => {
             "could run at every point of the cycle and never does; property.fairness=weak rules that out"

@@ -1,6 +1,6 @@
 //! What is to be checked, and how its conditions are read off a system.
 
-use interleaf_scheduler::Fault;
+use interleaf_scheduler::{Choice, Fault};
 
 use crate::automaton::Automaton;
 use crate::fairness::Fairness;
@@ -24,6 +24,11 @@ pub struct Observation {
 /// States with equal fingerprints must look the same, and number their threads alike.
 pub trait Observer<S> {
     fn observe(&self, system: &mut S, property: usize) -> Result<Observation, Fault>;
+
+    /// Whether this step does more than look, as a step of a busy wait does not. It only words a report.
+    fn changes_anything(&self, _system: &mut S, _choice: Choice) -> bool {
+        true
+    }
 
     /// The number and name of each live thread.
     fn threads(&self, system: &S) -> Vec<(u32, String)>;

@@ -7,6 +7,8 @@ mod corpus;
 mod examples;
 mod library;
 mod locating;
+mod properties;
+mod random_properties;
 mod searches;
 mod support;
 mod test_jpf;

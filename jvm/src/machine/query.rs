@@ -97,6 +97,11 @@ impl<'p> Machine<'p> {
         self.saved.chain(self.threads[thread].top).map(|saved| self.position(saved.frame.pc))
     }
 
+    /// Whether writing `value` would change nothing. The cell may be of an object that is yet to be made.
+    pub fn holds_already(&self, cell: Cell, value: Value) -> bool {
+        cell.object.0 < self.heap.top() && self.value_at(cell) == value
+    }
+
     pub fn intern(&mut self, text: &str) -> Result<Ref, Fault> {
         self.literal(&text.encode_utf16().collect::<Vec<_>>())
     }

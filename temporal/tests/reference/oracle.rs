@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use interleaf_temporal::Fairness;
 use interleaf_temporal::syntax::{Binary, Expr, Logic, Modal, Node, Temporal, Unary};
 
-use crate::toy::Toy;
+use super::toy::Toy;
 
 /// Evaluates `expr`, asking `temporal` for the value of each outermost temporal part.
 fn value(expr: &Expr, letters: u8, temporal: &dyn Fn(&Expr) -> bool) -> bool {

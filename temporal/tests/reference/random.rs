@@ -5,21 +5,8 @@ use interleaf_scheduler::{Ending, Finding};
 use interleaf_temporal::syntax::Expr;
 use interleaf_temporal::{Fairness, Verdict, parse};
 
-use crate::oracle;
 use crate::toy::{State, Toy, check, ltl};
-
-fn formula(rng: &mut Rng, operators: usize) -> String {
-    if operators == 0 {
-        return rng.choice(["p", "q", "r", "!p", "(p || q)"]).unwrap().to_owned();
-    }
-    if rng.bool() {
-        let operator = rng.choice(["[]", "<>", "G", "F", "!"]).unwrap();
-        return format!("({operator} {})", formula(rng, operators - 1));
-    }
-    let left = rng.usize(..operators);
-    let operator = rng.choice(["U", "W", "R", "&&", "||", "->", "<->"]).unwrap();
-    format!("({} {operator} {})", formula(rng, left), formula(rng, operators - 1 - left))
-}
+use crate::{formulas, oracle};
 
 fn system(rng: &mut Rng) -> Toy {
     let size = rng.usize(1..=6);
@@ -71,11 +58,7 @@ fn verdicts_and_counterexamples_agree_with_the_reference() {
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
         let toy = system(rng);
-        let text = match rng.usize(..6) {
-            0 => format!("[] <> {}", formula(rng, 0)),
-            1 => format!("<> {}", formula(rng, 1)),
-            operators => formula(rng, operators - 1),
-        };
+        let text = formulas::random(rng, 4);
         let properties = [ltl(&text)];
         let formula = parse(&properties[0].source).unwrap();
         let mut holds_under = 0;

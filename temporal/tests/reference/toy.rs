@@ -103,7 +103,7 @@ impl Observer<Toy> for Letters<'_> {
     fn observe(&self, toy: &mut Toy, property: usize) -> Result<Observation, Fault> {
         let state = &toy.states[toy.current];
         let values =
-            self.0[property].conditions.iter().map(|condition| crate::oracle::now(condition, state.letters));
+            self.0[property].conditions.iter().map(|condition| super::oracle::now(condition, state.letters));
         let conditions = values.enumerate().map(|(bit, value)| u64::from(value) << bit).sum();
         Ok(Observation { applies: !state.early, conditions })
     }
