@@ -45,6 +45,9 @@ pub enum Reduction {
 #[derive(Clone)]
 pub struct Settings {
     pub reduction: Reduction,
+    /// Give one fingerprint to states that are not equal but have the same future: those that differ in
+    /// which of several interchangeable threads is where, or in whether a thread has begun.
+    pub merges_equivalent_states: bool,
     /// Keep what [`crate::Machine::races`] needs.
     pub find_races: bool,
     /// Make every lock operation a step of its own, as fairness needs.
@@ -82,6 +85,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             reduction: Reduction::Full,
+            merges_equivalent_states: true,
             find_races: false,
             observe_locks: false,
             watch_from_start: false,

@@ -13,8 +13,8 @@ use crate::traps::TrapFinder;
 use crate::walker::Walker;
 use crate::{Choice, System};
 
-/// A round is small, and stays on one worker, until it has taken this many steps or clock ticks.
-const SMALL_ROUND: (u64, u64) = (5_000, 30);
+/// A round of slow steps stays on one worker for no more than this many clock ticks.
+const SOLO_TICKS: u64 = 30;
 
 #[derive(Clone, Copy)]
 struct Pending {
@@ -64,8 +64,8 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, jobs: usize) -> Resul
         worker.walker.claim_current()?;
         worker.visit(false)?;
         while jobs > 1 && worker.advance()? {
-            let is_small =
-                worker.walker.steps() < SMALL_ROUND.0 && round.run.ticks() - first_tick < SMALL_ROUND.1;
+            let is_small = worker.walker.steps() < worker.walker.options.solo_steps
+                && round.run.ticks() - first_tick < SOLO_TICKS;
             if !is_small && !worker.walker.system.is_stale() {
                 worker.walker.system.rewind(&worker.root);
                 hire(scope, round, &pool, worker.walker.system, jobs - 1);

@@ -7,6 +7,8 @@ pub struct Options {
     pub strategy: Strategy,
     /// The most workers to use.
     pub jobs: usize,
+    /// A round stays on one worker for this many steps, so that a small one pays nothing for the others.
+    pub solo_steps: u64,
     /// Go on after a violation, and report each distinct one once.
     pub multiple_errors: bool,
     /// Without state matching, a search ends only if every path does.
@@ -22,6 +24,7 @@ impl Default for Options {
         Self {
             strategy: Strategy::DepthFirst,
             jobs: 1,
+            solo_steps: 5_000,
             multiple_errors: false,
             match_states: true,
             seed: 42,

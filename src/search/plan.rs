@@ -90,6 +90,7 @@ impl Plan {
                 .parsed("search.shard", "a shard and their number, such as 3/16", parse_shard)?
                 .unwrap_or(Options::default().shard),
             limits: limits(config)?,
+            ..Options::default()
         };
         Ok(Self { options, ranking })
     }

@@ -1,6 +1,6 @@
 //! Decides whether the running thread's next action still belongs to its step.
 //!
-//! A step is plain accesses with at most one acquisition among them, then at most one visible action,
+//! A step is plain accesses and acquisitions, then at most one visible action,
 //! then releases. Free actions go anywhere. An action that does not fit makes the thread rest before it.
 
 use super::footprint::Touch;
@@ -30,6 +30,10 @@ pub enum Phase {
     Holding,
     /// Other threads may be able to tell that the step has begun.
     Committed,
+    /// Only free actions fit.
+    Sealed,
+    /// A sealed step has come to one that is not.
+    Refused,
 }
 
 /// A field or an array element.
@@ -92,9 +96,18 @@ impl Machine<'_> {
             action = Action::Visible;
         }
         self.phase = match (action, self.phase) {
+            (_, Phase::Sealed | Phase::Refused) => {
+                self.phase = Phase::Refused;
+                return Err(Stop::Rest);
+            }
             (Action::Release, _) | (Action::Visible, Phase::Open | Phase::Holding) => Phase::Committed,
-            (Action::Acquire(lock), Phase::Open) => {
-                self.footprints.acquire(lock);
+            (Action::Acquire(lock), Phase::Open | Phase::Holding)
+                if self.phase == Phase::Open || !self.sharing.is_exposed(Location::NESTING) =>
+            {
+                // A newer lock is the step's own, whatever address another step's may share with it.
+                if lock.0 < self.heap.floor {
+                    self.footprints.acquire(lock);
+                }
                 self.last_target = !lock.0;
                 Phase::Holding
             }

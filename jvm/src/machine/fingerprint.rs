@@ -9,7 +9,7 @@ use interleaf_scheduler::Fingerprint;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::heap::Heap;
-use super::stack::{SavedFrames, SavedId};
+use super::stack::{NO_FRAME, SavedFrames, SavedId};
 use super::{Machine, Ref};
 use crate::code::arithmetic::Word;
 use crate::program::{Location, Program};
@@ -54,10 +54,8 @@ impl Walk {
     }
 
     #[inline]
-    fn add_stack(&mut self, saved: &SavedFrames<'_>, top: SavedId) {
-        let Some(top) = saved.get(top) else { return self.words.extend([0, 0]) };
-        self.words.extend([top.hash as u64, (top.hash >> 64) as u64]);
-        let mut next = top.with_young;
+    fn add_young_roots(&mut self, saved: &SavedFrames<'_>, top: SavedId) {
+        let mut next = saved.get(top).map_or(NO_FRAME, |top| top.with_young);
         while let Some(frame) = saved.get(next) {
             for (live, value) in saved.values(frame) {
                 if live.is_ref && value >= self.floor.into() {
@@ -97,15 +95,20 @@ impl Walk {
 impl Machine<'_> {
     #[inline]
     pub(super) fn hash_state<const FILTERS: bool>(&mut self) -> Fingerprint {
-        let (walk, heap) = (&mut self.walk, &self.heap);
+        let order = self.symmetry.is_used().then(|| self.canonical_order());
+        let (mut walk, heap) = (std::mem::take(&mut self.walk), &self.heap);
         walk.begin(heap, heap.old_top);
         let clock = if self.sharing.is_exposed(Location::CLOCK) { self.clock as u64 } else { 0 };
         let shape = u64::from(self.threads.count()) << 32 | u64::from(heap.old_top);
         walk.words.extend([heap.old_hash as u64, (heap.old_hash >> 64) as u64, clock, shape]);
-        for thread in self.threads.iter() {
-            walk.add_stack(&self.saved, thread.top);
-            let objects = u64::from(walk.name(thread.object)) << 32 | u64::from(walk.name(thread.queue));
-            walk.words.extend([objects, thread.status_word()]);
+        for place in 0..self.threads.count() {
+            let index = order.as_ref().map_or(place, |order| order[place as usize]);
+            let (thread, stack) = self.hashed_as(index);
+            // An old `Thread` is the same in every state, and would only tell twins apart.
+            let own = if thread.object.0 < heap.old_top { 0 } else { walk.name(thread.object) };
+            let objects = u64::from(own) << 32 | u64::from(walk.name(thread.queue));
+            walk.words.extend([stack as u64, (stack >> 64) as u64, objects, thread.status_word()]);
+            walk.add_young_roots(&self.saved, self.threads[index].top);
             if thread.elapsed != 0 {
                 walk.words.push(thread.elapsed as u64);
             }
@@ -113,7 +116,9 @@ impl Machine<'_> {
         for &address in &heap.remembered {
             walk.add_ref(heap.get_ref(Ref::NULL, address));
         }
-        Fingerprint(walk.finish::<FILTERS>(heap, self.program))
+        let fingerprint = Fingerprint(walk.finish::<FILTERS>(heap, self.program));
+        self.walk = walk;
+        fingerprint
     }
 
     /// Tells apart the states that the current step passes through. Also gives the words that it read.
@@ -122,7 +127,9 @@ impl Machine<'_> {
         let top = self.save_frames(registers, self.heap.floor);
         let (walk, heap) = (&mut self.walk, &self.heap);
         walk.begin(heap, heap.floor);
-        walk.add_stack(&self.saved, top);
+        let stack = self.saved.get(top).map_or(0, |top| top.hash);
+        walk.words.extend([stack as u64, (stack >> 64) as u64]);
+        walk.add_young_roots(&self.saved, top);
         for written in heap.written() {
             let value = heap.get(Ref::NULL, written.address);
             if written.is_ref { walk.add_ref(Ref::from_word(value)) } else { walk.words.push(value) }

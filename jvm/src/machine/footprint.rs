@@ -9,8 +9,9 @@ use std::ops::Range;
 use interleaf_scheduler::Choice;
 
 use super::access::Cell;
-use super::{Machine, Position, Ref, deliberate};
+use super::{Machine, Position, Ref, deliberate, lock_order};
 use crate::code::Pc;
+use crate::program::Location;
 
 /// A longer list of touches is sorted, and searched by bisection.
 const SCANNED_TOUCHES: usize = 48;
@@ -24,10 +25,11 @@ pub struct Touch {
     pub in_section: bool,
 }
 
-/// The touches of one step, either before or after its acquisition.
+/// The touches of one step, between two of its acquisitions.
 struct Part {
     choice: Choice,
-    lock: Ref,
+    /// Those that the step has taken so far.
+    locks: Range<usize>,
     touches: Range<usize>,
     /// A bit for each cell touched, and for each written.
     touched: u64,
@@ -37,7 +39,10 @@ struct Part {
 pub struct Footprints {
     is_active: bool,
     choice: Choice,
-    lock: Ref,
+    /// The locks that the steps have taken, and where the current step's begin.
+    locks: Vec<Ref>,
+    first_lock: usize,
+    nestings: Vec<(Ref, Ref)>,
     /// Whether the last part is the one being added to.
     is_open: bool,
     parts: Vec<Part>,
@@ -72,7 +77,9 @@ impl Default for Footprints {
         Footprints {
             is_active: false,
             choice: Choice { thread: 0, option: 0 },
-            lock: Ref::NULL,
+            locks: Vec::new(),
+            first_lock: 0,
+            nestings: Vec::new(),
             is_open: false,
             parts: Vec::new(),
             touches: Vec::new(),
@@ -85,6 +92,8 @@ impl Footprints {
     #[inline]
     pub fn begin(&mut self) {
         self.is_active = true;
+        self.locks.clear();
+        self.nestings.clear();
         self.parts.clear();
         self.touches.clear();
     }
@@ -96,12 +105,16 @@ impl Footprints {
 
     #[inline]
     pub fn begin_step(&mut self, choice: Choice) {
-        (self.choice, self.lock, self.is_open) = (choice, Ref::NULL, false);
+        (self.choice, self.first_lock, self.is_open) = (choice, self.locks.len(), false);
     }
 
     #[inline]
     pub fn acquire(&mut self, lock: Ref) {
-        (self.lock, self.is_open) = (lock, false);
+        if self.is_active {
+            self.nestings.extend(self.locks[self.first_lock..].last().map(|&outer| (outer, lock)));
+            self.locks.push(lock);
+            self.is_open = false;
+        }
     }
 
     #[inline]
@@ -110,7 +123,7 @@ impl Footprints {
         if !std::mem::replace(&mut self.is_open, true) {
             self.parts.push(Part {
                 choice: self.choice,
-                lock: self.lock,
+                locks: self.first_lock..self.locks.len(),
                 touches: end..end,
                 touched: 0,
                 written: 0,
@@ -140,7 +153,9 @@ impl Footprints {
             let can_overlap = |other: &&Part| {
                 writer.written & other.touched != 0
                     && other.choice.thread != writer.choice.thread
-                    && (other.lock.is_null() || other.lock != writer.lock)
+                    && !self.locks[other.locks.clone()]
+                        .iter()
+                        .any(|lock| self.locks[writer.locks.clone()].contains(lock))
             };
             for other in self.parts.iter().filter(can_overlap) {
                 for write in self.touches[writer.touches.clone()].iter().filter(|touch| touch.is_write) {
@@ -164,6 +179,9 @@ impl Footprints {
 impl<'p> Machine<'p> {
     #[inline]
     pub(super) fn compare_footprints(&mut self) {
+        if !self.footprints.nestings.is_empty() && lock_order::has_cycle(&mut self.footprints.nestings) {
+            self.sharing.expose(Location::NESTING);
+        }
         let (program, owners, sharing, races) = (self.program, &self.owners, &self.sharing, &mut self.races);
         self.footprints.finish(|mut pair| {
             let [(first_choice, first), (second_choice, second)] = pair;

@@ -82,6 +82,7 @@ impl Machine<'_> {
             self.update_watch();
         }
         self.heap.set(mirror, INIT_STATE, u64::from(self.current + 1) << THREAD_SHIFT, false);
+        self.count_locks(1);
         Ok(true)
     }
 
@@ -99,6 +100,7 @@ It was needed"
             self.threads.edit(self.current).quiet_depth -= 1;
             self.update_watch();
         }
+        self.count_locks(-1);
         let ready = if self.in_prologue { ALWAYS_READY } else { READY };
         self.heap.set(class.mirror, INIT_STATE, if failure.is_null() { ready } else { FAILED }, false);
         Ok(())

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
 use super::objects::ELEMENTS_OFFSET;
 use super::{Assumption, Cell, Machine, Ref};
 use crate::code::arithmetic::Word;
@@ -192,25 +190,42 @@ impl<'p> Machine<'p> {
 
     /// Every object that a thread or a static field leads to. It costs the size of the heap.
     pub fn reachable(&self) -> Vec<Ref> {
-        let mut pending = Vec::new();
+        let (mut objects, mut seen) = (Vec::new(), vec![false; self.heap.words.len()]);
+        self.visit_reachable(self.roots(), &mut seen, |_, _| true, |object| objects.push(object));
+        objects
+    }
+
+    pub(super) fn roots(&self) -> Vec<Ref> {
+        let mut roots = Vec::new();
         for (_, thread) in self.threads.alive() {
-            pending.push(thread.object);
+            roots.push(thread.object);
             let values = self.saved.chain(thread.top).flat_map(|frame| self.saved.values(frame));
-            pending.extend(values.filter(|(live, _)| live.is_ref).map(|(_, value)| Ref::from_word(value)));
+            roots.extend(values.filter(|(live, _)| live.is_ref).map(|(_, value)| Ref::from_word(value)));
         }
         for class in self.program.classes().filter(|class| self.has_statics(class)) {
-            pending.push(class.mirror);
+            roots.push(class.mirror);
             let statics = class.fields.iter().filter(|field| field.is_static() && field.holds_ref());
-            pending.extend(statics.map(|field| self.heap.get_ref(class.mirror, field.slot)));
+            roots.extend(statics.map(|field| self.heap.get_ref(class.mirror, field.slot)));
         }
-        let (mut seen, mut objects) = (FxHashSet::default(), Vec::new());
-        while let Some(object) = pending.pop() {
-            if !object.is_null() && seen.insert(object) {
-                objects.push(object);
-                pending.extend(self.layout(object).ref_slots().map(|slot| self.heap.get_ref(object, slot)));
+        roots
+    }
+
+    /// Visits the objects that `pending` leads to, along the references from a holder that it `follows`.
+    /// `seen` is by address.
+    pub(super) fn visit_reachable(
+        &self,
+        mut pending: Vec<Ref>,
+        seen: &mut [bool],
+        follows: impl Fn(Ref, Ref) -> bool,
+        mut visit: impl FnMut(Ref),
+    ) {
+        while let Some(holder) = pending.pop() {
+            if !holder.is_null() && !std::mem::replace(&mut seen[holder.0 as usize], true) {
+                visit(holder);
+                let targets = self.layout(holder).ref_slots().map(|slot| self.heap.get_ref(holder, slot));
+                pending.extend(targets.filter(|&target| follows(holder, target)));
             }
         }
-        objects
     }
 
     /// The locations that were seen to race, the JDK's deliberate races aside. A complete search with

@@ -43,8 +43,16 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn set_holds(&mut self, object: Ref, holds: u16) {
         let owner = if holds == 0 { 0 } else { u64::from(self.current) + 1 };
+        let change = i32::from(holds != 0) - i32::from(self.lock_owner(object).is_some());
+        self.count_locks(change);
         let hash = self.heap.get(object, 1) & u64::from(u32::MAX);
         self.heap.set(object, 1, u64::from(holds) << HOLDS_SHIFT | owner << OWNER_SHIFT | hash, false);
+    }
+
+    #[inline]
+    pub(super) fn count_locks(&mut self, change: i32) {
+        let held = &mut self.threads.edit(self.current).locks_held;
+        *held = held.wrapping_add_signed(change);
     }
 
     /// How an operation on `lock` commutes, given how it would if nothing could tell that it is held.

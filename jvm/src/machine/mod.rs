@@ -9,19 +9,23 @@ mod filter;
 mod fingerprint;
 mod footprint;
 mod halt;
+mod head_start;
 mod heap;
 mod initialize;
 mod inspect;
 mod interpret;
 mod link;
+mod lock_order;
 mod locks;
 mod objects;
+mod opening;
 mod output;
 mod query;
 mod record;
 mod run;
 mod sharing;
 mod stack;
+mod symmetry;
 mod system;
 mod thread_view;
 mod threads;
@@ -75,6 +79,8 @@ pub struct Machine<'p> {
 
     // This round.
     pub(crate) sharing: sharing::Sharing,
+    symmetry: symmetry::Symmetry,
+    head_starts: Vec<Option<head_start::HeadStart>>,
     initial: Mark,
     /// Objects below this exist in the initial state.
     base_top: u32,
@@ -153,6 +159,8 @@ impl<'p> Machine<'p> {
             clock: 0,
             is_opening: false,
             sharing: sharing::Sharing::new(program.settings.reduction),
+            symmetry: symmetry::Symmetry::default(),
+            head_starts: Vec::new(),
             initial: Mark::default(),
             base_top: 0,
             preloaded: 0,
@@ -206,7 +214,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn kill_other_threads(&mut self) {
         for index in 0..self.threads.count() {
             if index != self.current {
-                *self.threads.edit(index) = Thread { top: stack::NO_FRAME, ..Thread::default() };
+                self.threads.edit(index).end();
             }
         }
     }

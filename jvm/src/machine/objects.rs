@@ -277,7 +277,8 @@ impl<'p> Machine<'p> {
         if word as u32 != 0 {
             return word as u32;
         }
-        if object.0 < self.base_top {
+        // Twins copy what only they can reach, so a hash given before they start must be in the header.
+        if object.0 < self.base_top && !self.is_opening && !self.in_prologue {
             return scramble(object.word());
         }
         let (thread, in_prologue) = (self.current, self.in_prologue);

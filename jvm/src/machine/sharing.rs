@@ -72,6 +72,7 @@ const REFUTED: Code = 2;
 const GUARDED: Code = 3;
 const VISIBLE: Code = 4;
 const FIRST_THREAD: Code = 6;
+const NOBODY: Code = Code::MAX;
 
 fn is_written(users: Code) -> bool {
     users >= FIRST_THREAD && users % 2 == 1
@@ -137,15 +138,19 @@ impl Sharing {
             };
             self.set_code(location, if is_guarded { GUARDED } else { VISIBLE });
         }
+        if self.reduction < Reduction::Full {
+            self.set_code(Location::NESTING, VISIBLE);
+        }
         if self.reduction == Reduction::Off {
             self.set_code(Location::LIVENESS, VISIBLE);
         }
         learnt.preloads.clone()
     }
 
+    /// `None` is a thread that stands for its twins too, and so has nothing to itself.
     #[inline]
-    pub fn begin_step(&mut self, thread: u32) {
-        self.own = FIRST_THREAD + 2 * thread as Code + 1;
+    pub fn begin_step(&mut self, thread: Option<u32>) {
+        self.own = thread.map_or(NOBODY, |thread| FIRST_THREAD + 2 * thread as Code + 1);
     }
 
     #[inline(always)]
@@ -187,7 +192,7 @@ impl Sharing {
     #[cold]
     fn learn(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {
         let info = program.location(location);
-        if self.reduction == Reduction::Off && info.is_users_variable {
+        if self.reduction == Reduction::Off && info.is_users_variable && location.is_contents() {
             self.set_code(location, VISIBLE);
             return Level::Visible;
         }
@@ -197,7 +202,7 @@ impl Sharing {
         let was_written = is_written(*users);
         *users = if is_write && is_observed {
             REFUTED
-        } else if *users == UNTOUCHED || *users | 1 == self.own {
+        } else if *users == UNTOUCHED && self.own != NOBODY || *users | 1 == self.own {
             self.own - Code::from(!is_write && !was_written)
         } else if is_write || was_written || *users == REFUTED {
             REFUTED

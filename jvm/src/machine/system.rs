@@ -7,8 +7,9 @@ use super::access::Phase;
 use super::collect::NURSERY_WORDS;
 use super::heap::HeapMark;
 use super::run::Ending;
-use super::stack::{NO_FRAME, SavedMark};
-use super::threads::{Thread, ThreadsMark};
+use super::stack::SavedMark;
+use super::symmetry::Symmetry;
+use super::threads::ThreadsMark;
 use crate::Reduction;
 use crate::code::arithmetic::Word;
 
@@ -32,7 +33,7 @@ impl Machine<'_> {
     pub(super) fn resume(&mut self, choice: Choice, stack: &mut [u64]) {
         self.heap.begin_step();
         self.threads.begin_step();
-        self.sharing.begin_step(choice.thread);
+        self.sharing.begin_step(Some(choice.thread).filter(|&thread| !self.symmetry.is_twin(thread)));
         self.footprints.begin_step(choice);
         if self.uses_counters() {
             self.counters.begin_step(choice);
@@ -73,7 +74,7 @@ impl Machine<'_> {
             }
             self.threads.edit(self.current).top = self.save_frames(stack, self.heap.old_top);
         } else {
-            *self.threads.edit(self.current) = Thread { top: NO_FRAME, ..Thread::default() };
+            self.threads.edit(self.current).end();
         }
         self.heap.end_step();
         Ok(if ending? == Ending::Abandoned { Step::Abandoned } else { Step::Taken })
@@ -83,7 +84,8 @@ impl Machine<'_> {
     pub(super) fn run_prologue(&mut self) -> Result<(), Fault> {
         let preloads = self.sharing.begin_round(self.program);
         let recording = self.recording.take();
-        self.in_prologue = true;
+        self.head_starts.clear();
+        (self.in_prologue, self.is_opening, self.symmetry) = (true, false, Symmetry::default());
         let mut stack = std::mem::take(&mut self.stack);
         self.resume(Choice { thread: 0, option: 0 }, &mut stack);
         for &class in preloads[self.preloaded..].iter().rev() {
@@ -92,7 +94,7 @@ impl Machine<'_> {
         }
         self.preloaded = preloads.len();
         let outcome = self.complete(&mut stack);
-        (self.stack, self.in_prologue, self.recording) = (stack, false, recording);
+        (self.stack, self.in_prologue) = (stack, false);
         outcome?;
         self.heap.forget_history();
         self.base_top = self.heap.top();
@@ -100,6 +102,8 @@ impl Machine<'_> {
         self.choices(&mut choices);
         self.is_opening = choices.len() == 1;
         self.initial = self.mark();
+        self.study_opening();
+        self.recording = recording;
         Ok(())
     }
 
@@ -137,6 +141,9 @@ impl System for Machine<'_> {
     fn choices(&self, choices: &mut Vec<Choice>) {
         let before = choices.len();
         self.list_choices(choices);
+        if choices.len() == before && self.is_held_back(0) && self.can_run(0, &self.threads[0]) {
+            choices.push(Choice { thread: 0, option: 0 });
+        }
         if choices.len() == before {
             self.list_long_timeouts(choices);
         }
@@ -199,6 +206,8 @@ impl System for Machine<'_> {
             owners: self.owners.clone(),
             dispatch: self.dispatch.clone(),
             stack: vec![0; self.stack.len()],
+            symmetry: self.symmetry.clone(),
+            head_starts: self.head_starts.clone(),
             initial: self.initial.clone(),
             prologue_output: self.prologue_output.clone(),
             counters: self.counters.clone(),

@@ -20,6 +20,8 @@ pub struct Thread {
     /// How many are ahead of it there. Always 0 in a monitor's wait set, which has no order.
     pub rank: u16,
     pub hashes_drawn: u16,
+    /// Monitors, explicit locks and class initialisers: all that name it as their owner.
+    pub locks_held: u32,
     /// Its own clock, for the library's deadlines.
     pub elapsed: i64,
     /// Nesting of atomic sections.
@@ -44,6 +46,11 @@ impl Thread {
     #[inline]
     pub fn is_alive(&self) -> bool {
         self.top != NO_FRAME
+    }
+
+    /// Ends the thread. The locks that it never released still name it.
+    pub fn end(&mut self) {
+        *self = Thread { top: NO_FRAME, locks_held: self.locks_held, ..Thread::default() };
     }
 
     pub fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {

@@ -154,7 +154,7 @@ impl Machine<'_> {
     pub(super) fn list_choices(&self, choices: &mut Vec<Choice>) {
         for index in self.candidates() {
             let thread = &self.threads[index];
-            if !thread.is_alive() || !self.can_run(index, thread) {
+            if !thread.is_alive() || !self.can_run(index, thread) || self.is_held_back(index) {
                 continue;
             }
             choices.push(Choice { thread: index, option: 0 });

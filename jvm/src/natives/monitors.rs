@@ -24,6 +24,11 @@ pub const NATIVES: Table = &[
 /// The library locks threads and print streams as it works on them. That can be left out for as long as
 /// the program itself does not, which the monitor's location tracks: asking is a read, locking a write.
 pub fn is_locked_by_program(vm: &mut Machine<'_>, object: Ref) -> bool {
+    // A thread can be seen to block on the library's locks too.
+    if vm.sharing.is_exposed(Location::THREAD_STATES) {
+        vm.classify(vm.monitor(object).location, true, Usage::Locking);
+        return true;
+    }
     let is_in_use = vm.lock_owner(object).is_some() || vm.waiters(object).next().is_some();
     let is_watched = vm.watches(vm.heap.header(object));
     is_watched && vm.classify(vm.monitor(object).location, is_in_use, Usage::Locking) != Level::Free

@@ -27,6 +27,7 @@ pub const NATIVES: Table = &[
                 give(vm.holds(args.get(0)) == 0)
             }),
             ("ownHolds", |vm, args| give(u32::from(vm.holds(args.get(0))))),
+            ("isLocked", |vm, args| give(probe_owner(vm, args.get(0))?.is_some())),
             ("owner", owner),
             ("awaitOpen", |vm, args| await_count(vm, args, Until::Opened(args.get(0)))),
             ("awaitPermit", |vm, args| await_count(vm, args, Until::Available(args.get(0)))),
@@ -78,10 +79,15 @@ fn has_queue(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     give(vm.sharing.is_exposed(location))
 }
 
-fn owner(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    let action = vm.lock_action(vm.monitor(args.get(0)), true, Action::Visible);
+fn probe_owner(vm: &mut Machine<'_>, lock: Ref) -> Flow<Option<u32>> {
+    let action = vm.lock_action(vm.monitor(lock), true, Action::Visible);
     vm.permit(action)?;
-    give(vm.lock_owner(args.get(0)).map(|owner| vm.threads[owner].object).unwrap_or_default())
+    Ok(vm.lock_owner(lock))
+}
+
+fn owner(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    vm.single_out_all();
+    give(probe_owner(vm, args.get(0))?.map(|owner| vm.threads[owner].object).unwrap_or_default())
 }
 
 fn await_count(vm: &mut Machine<'_>, args: Args<'_>, until: Until) -> Flow<u64> {
@@ -149,6 +155,7 @@ fn signal_first(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 fn queued_threads(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     vm.require_exposed(queue_location(vm, args.get(0)))?;
     vm.permit(Action::Visible)?;
+    vm.single_out_all();
     let mut queued: Vec<_> = vm.queued(args.get(0)).map(|index| vm.threads[index]).collect();
     queued.sort_by_key(|thread| thread.rank);
     let is_wanted = |wants_shared| args.get(if wants_shared { 2 } else { 1 });

@@ -14,6 +14,8 @@ pub const NATIVES: Table = &[
     (
         VM,
         &[
+            ("self", |vm, _| give(vm.threads[vm.current].object)),
+            ("task", task),
             ("start", start),
             ("endThread", end_thread),
             ("join", join),
@@ -64,6 +66,7 @@ enum State {
 }
 
 fn current_thread(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
+    vm.single_out(vm.current);
     give(vm.threads[vm.current].object)
 }
 
@@ -83,6 +86,17 @@ fn available_processors(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
             give(2)
         }
     }
+}
+
+fn task(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    // Below this are `Thread.run` and the bottom of the stack, unless the program called `run` itself.
+    let is_starting = vm.running_pcs().count() == 3;
+    give(vm.task(args.get(0), is_starting))
+}
+
+/// The index of a thread that the program acts on or looks at, once it has been started.
+fn target_index(vm: &Machine<'_>, thread: Ref) -> Option<u32> {
+    vm.thread_index(thread).inspect(|&index| vm.single_out(index))
 }
 
 fn is_contended(vm: &mut Machine<'_>, location: Location, is_write: bool) -> bool {
@@ -119,6 +133,7 @@ fn end_thread(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
     let thread = vm.threads[vm.current];
     let may_end_daemons = !thread.is_daemon && vm.threads.alive().any(|(_, other)| other.is_daemon);
     if is_locked_by_program(vm, thread.object) {
+        vm.single_out(vm.current);
         vm.wait_for(Until::Unlocked(thread.object), Patience::default(), Action::Visible)?;
     } else {
         vm.permit(visible_if(may_end_daemons || vm.sharing.is_exposed(Location::LIVENESS), Action::Release))?;
@@ -132,6 +147,12 @@ fn join(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let patience = args.patience(1);
     let action = visible_if(is_contended(vm, Location::STARTS, false), Action::Free);
     let Some(index) = vm.thread_index(args.get(0)) else { return vm.permit(action).and(VOID) };
+    match patience.nanos.map_or_else(|| vm.passes_join(index), |_| None) {
+        Some(true) if action == Action::Free => return VOID,
+        Some(_) => return Err(Stop::Rest),
+        None if patience.nanos.is_some() => vm.single_out(index),
+        None => {}
+    }
     // A join that can give up tells whether the thread had ended.
     let can_be_interrupted = is_contended(vm, Location::interrupt(Some(vm.current)), false)
         || vm.is_interrupted(vm.threads[vm.current].object);
@@ -151,7 +172,7 @@ fn join(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 
 /// Looks at a thread, as far as `detail` goes. `None` if it has not been started.
 fn observe(vm: &mut Machine<'_>, thread: Ref, detail: Location) -> Flow<Option<u32>> {
-    let index = vm.thread_index(thread);
+    let index = target_index(vm, thread);
     match index {
         None if !vm.heap.header(thread).is_shared() => {}
         None => vm.permit_atomic(Location::STARTS, false)?,
@@ -200,7 +221,7 @@ fn live_threads(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 }
 
 fn set_interrupted(vm: &mut Machine<'_>, thread: Ref, value: bool) -> Flow<()> {
-    vm.permit_atomic(Location::interrupt(vm.thread_index(thread)), true)?;
+    vm.permit_atomic(Location::interrupt(target_index(vm, thread)), true)?;
     vm.heap.set(thread, vm.program.known.thread_interrupted, value.into(), false);
     Ok(())
 }
@@ -211,9 +232,15 @@ fn interrupt(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     VOID
 }
 
-/// Clears the flag too, if the second argument says so.
+/// Null is the running thread. Clears the flag too, if the second argument says so.
 fn is_interrupted(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    let thread = args.get(0);
+    let thread = match args.object(0) {
+        Ok(thread) => {
+            target_index(vm, thread);
+            thread
+        }
+        Err(_) => vm.threads[vm.current].object,
+    };
     let is_set = vm.is_interrupted(thread);
     if is_set && args.get(1) {
         set_interrupted(vm, thread, false)?;
@@ -234,7 +261,7 @@ fn unpark(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     // Unparking a thread that has not started is lost, so it matters whether it has.
     is_contended(vm, Location::STARTS, false);
     vm.permit(Action::Visible)?;
-    if let Some(index) = vm.thread_index(args.get(0)).filter(|&index| vm.threads[index].is_alive()) {
+    if let Some(index) = target_index(vm, args.get(0)).filter(|&index| vm.threads[index].is_alive()) {
         vm.threads.edit(index).has_permit = true;
         vm.record(|_| What::Unpark(index));
     }

@@ -176,6 +176,10 @@ impl Field {
         self.flags.contains(AccessFlags::STATIC)
     }
 
+    pub fn is_volatile(&self) -> bool {
+        self.flags.contains(AccessFlags::VOLATILE)
+    }
+
     pub(crate) fn holds_ref(&self) -> bool {
         Kind::of(&self.descriptor) == Some(Kind::Ref)
     }

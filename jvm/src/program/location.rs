@@ -49,8 +49,17 @@ impl Location {
     pub(crate) const STARTS: Location = Location(9);
     /// `Verify`'s counters.
     pub(crate) const COUNTERS: Location = Location(10);
-    const INTERRUPTS: u32 = 11;
+    /// Which of several interchangeable threads is which.
+    pub(crate) const IDENTITY: Location = Location(11);
+    /// That a thread holds one lock and is about to take another.
+    pub(crate) const NESTING: Location = Location(12);
+    const INTERRUPTS: u32 = 13;
     pub(super) const RESERVED_SITES: u32 = (Self::INTERRUPTS + DISTINCT_THREADS) / LOCATIONS_PER_SITE + 1;
+
+    /// Whether it stands for cells, and not for monitors or queues.
+    pub(crate) fn is_contents(self) -> bool {
+        self.0 % LOCATIONS_PER_SITE == 1
+    }
 
     /// The interrupt flag of a thread, or of those not yet started.
     pub(crate) fn interrupt(thread: Option<u32>) -> Location {

@@ -26,7 +26,7 @@ final class Lifecycle {
 
     static void runThread() {
         try {
-            Thread.currentThread().run();
+            Vm.self().run();
         } catch (Throwable failure) {
             uncaught(failure);
         }
@@ -34,18 +34,21 @@ final class Lifecycle {
     }
 
     private static void end() {
-        ((Thread_) (Object) Thread.currentThread()).leaveContainer();
+        ((Thread_) (Object) Vm.self()).leaveContainer();
         Vm.endThread();
     }
 
     private static void uncaught(Throwable failure) {
         Vm.leavePrologue();
+        if (!Vm.passesToHandler()) {
+            report(failure);
+        }
         Thread thread = Thread.currentThread();
         Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
         if (handler == null || handler.getClass() == ThreadGroup.class) {
             handler = Thread.getDefaultUncaughtExceptionHandler();
         }
-        if (handler == null || !Vm.passesToHandler()) {
+        if (handler == null && Vm.passesToHandler()) {
             report(failure);
         }
         try {

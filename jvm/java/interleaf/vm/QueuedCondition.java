@@ -18,7 +18,7 @@ public interface QueuedCondition {
             Vm.dequeue(false);
             throw new IllegalMonitorStateException();
         }
-        int wake = nanos == Vm.FOREVER && Vm.jdkRelease() >= 17 && Thread.currentThread().getClass() != Thread.class
+        int wake = nanos == Vm.FOREVER && Vm.jdkRelease() >= 17 && Vm.self().getClass() != Thread.class
                 ? Managed.await(isPrimitive ? sync : null, interruptible)
                 : Vm.awaitNotice(isPrimitive ? sync : null, interruptible, nanos);
         if (Vm.isInQueue()) {

@@ -27,6 +27,9 @@ public final class Vm {
     public static native void halt();
     public static native void print(String text, boolean endsLine);
 
+    /** The running thread, for code that treats all threads alike. */
+    static native Thread self();
+    public static native Runnable task(Thread thread);
     public static native void start(Thread thread, boolean daemon);
     static native void endThread();
     public static native int join(Thread thread, boolean interruptible, long nanos);
@@ -38,6 +41,7 @@ public final class Vm {
     public static native Thread[] liveThreads();
     public static native int sleep(boolean interruptible, long nanos);
     public static native void interrupt(Thread thread);
+    /** Null is the running thread. */
     public static native boolean isInterrupted(Thread thread, boolean clear);
     public static native void park(Object blocker, boolean interruptible, long nanos);
     public static native void unpark(Thread thread);
@@ -64,6 +68,7 @@ public final class Vm {
     /** Whether the last hold is gone. */
     public static native boolean unlock(Object lock, int holds);
     public static native int ownHolds(Object lock);
+    public static native boolean isLocked(Object lock);
     public static native Thread owner(Object lock);
     public static native int awaitOpen(Object latch, boolean interruptible, long nanos);
     public static native int awaitPermit(Object semaphore, boolean interruptible, long nanos);

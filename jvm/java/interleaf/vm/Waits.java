@@ -22,7 +22,7 @@ public final class Waits {
     }
 
     public static void checkInterrupt() throws InterruptedException {
-        if (Vm.isInterrupted(Thread.currentThread(), true)) {
+        if (Vm.isInterrupted(null, true)) {
             throw new InterruptedException();
         }
     }

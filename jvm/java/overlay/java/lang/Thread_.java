@@ -38,6 +38,13 @@ public class Thread_ {
         Vm.start(self(), self().isDaemon());
     }
 
+    public void run() {
+        Runnable task = Vm.task(self());
+        if (task != null) {
+            task.run();
+        }
+    }
+
     public void leaveContainer() {
         if (container != null) {
             exit();
@@ -102,6 +109,6 @@ public class Thread_ {
     }
 
     public static boolean interrupted() {
-        return Vm.isInterrupted(Thread.currentThread(), true);
+        return Vm.isInterrupted(null, true);
     }
 }

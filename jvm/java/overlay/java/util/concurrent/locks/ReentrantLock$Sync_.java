@@ -55,6 +55,6 @@ abstract class ReentrantLock$Sync_ implements Synchronizer {
     }
 
     final boolean isLocked() {
-        return Vm.owner(this) != null;
+        return Vm.isLocked(this);
     }
 }
