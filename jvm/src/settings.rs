@@ -61,6 +61,8 @@ pub struct Settings {
     /// Which of the user's classes have assertions on.
     pub assertions: ClassFilter,
     pub spurious_wakeups: bool,
+    /// Keep what every path prints, which takes a search in order.
+    pub keeps_tree_output: bool,
     /// A timeout this long fires only as a last resort.
     pub long_timeout: Duration,
     /// An exception that a handler of the program's accepts is no failure.
@@ -93,6 +95,7 @@ impl Default for Settings {
             watched_regions: Vec::new(),
             assertions: Arc::new(|_| true),
             spurious_wakeups: false,
+            keeps_tree_output: false,
             long_timeout: Duration::from_secs(60),
             pass_uncaught_handler: false,
             halt_on_throw: None,

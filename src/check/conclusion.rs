@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use interleaf_jvm::{Assumption, Machine, Reduction, Settings};
 use interleaf_scheduler::{Ending, Finding, Outcome};
 
-use crate::report::{PropertyStatus, Report, Statistics, Verdict};
+use crate::report::{Block, PropertyStatus, Report, Section, Statistics, Verdict};
 
 /// More racing fields than this are only counted.
 const NAMED_FIELDS: usize = 8;
@@ -44,6 +44,9 @@ pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
         report
             .assumptions
             .extend(machine.assumptions().into_iter().map(|relied_on| wording(relied_on, settings)));
+    }
+    if let Some(output) = machine.tree_output() {
+        report.sections.push(Section::new("output of all paths", vec![Block::Verbatim(output)]));
     }
     report.statistics = statistics(outcome);
 }

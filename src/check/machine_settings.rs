@@ -15,6 +15,7 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
     Ok(Settings {
         reduction: if is_reduced { Reduction::Full } else { Reduction::Off },
         assertions: assertions(config),
+        keeps_tree_output: config.flag("vm.tree_output")?,
         spurious_wakeups: config.flag("vm.spurious_wakeups")?,
         long_timeout: config.duration("vm.long_timeout")?.unwrap_or(defaults.long_timeout),
         pass_uncaught_handler: config.flag("vm.pass_uncaught_handler")?

@@ -57,3 +57,14 @@ fn a_listener_that_we_lack_is_never_skipped() {
     let run = interleaf(&["jpf-configs/jpf-counter-safe.jpf", "+listener=PreciseRaceDetecter"]);
     run.has_status(2).says("Did you mean .listener.PreciseRaceDetector?").says(".listener.BudgetChecker");
 }
+
+#[test]
+fn tree_output_shows_each_path_once() {
+    let body = "System.out.println(\"before\"); System.out.println(\"chose \" + gov.nasa.jpf.vm.Verify.getInt(1, 3));";
+    let source = format!("class Main {{ public static void main(String[] a) {{ {body} }} }}");
+    let scratch = Scratch::with(&[("Main.java", &source)]);
+    scratch.interleaf(&["Main.java"]).has_status(0).says("chose 1").never_says("chose 2");
+    scratch
+        .interleaf(&["+vm.tree_output", "Main.java"])
+        .says("all paths\nbefore\nchose 1\nchose 2\nchose 3\n\n===");
+}

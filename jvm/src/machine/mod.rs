@@ -125,6 +125,7 @@ pub struct Machine<'p> {
     pub(crate) failure: Option<Box<Failure<'p>>>,
     pub(crate) recording: Option<Vec<Happening<'p>>>,
     captured_output: Option<String>,
+    tree_output: String,
     query: Option<Box<query::Query>>,
 
     // Scratch space.
@@ -193,6 +194,7 @@ impl<'p> Machine<'p> {
             failure: None,
             recording: None,
             captured_output: None,
+            tree_output: String::new(),
             query: None,
             walk: fingerprint::Walk::default(),
             filtered: filter::FilteredWords::default(),

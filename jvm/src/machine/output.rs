@@ -17,6 +17,11 @@ impl<'p> Machine<'p> {
         &self.prologue_output
     }
 
+    /// What every step of this round has printed, in the order of the search, if the settings keep that.
+    pub fn tree_output(&self) -> Option<String> {
+        self.program.settings.keeps_tree_output.then(|| self.prologue_output.clone() + &self.tree_output)
+    }
+
     /// Whether any step of any machine of this program has printed.
     pub fn has_printed(&self) -> bool {
         self.program.has_printed.load(Relaxed)
@@ -64,6 +69,11 @@ impl<'p> Machine<'p> {
         if self.captured_output.as_ref().is_some_and(|output| output.len() < MAX_OUTPUT) {
             let text = text(self);
             self.captured_output.get_or_insert_default().push_str(&text);
+        }
+        if self.program.settings.keeps_tree_output && !self.is_muted() && self.tree_output.len() < MAX_OUTPUT
+        {
+            let text = text(self);
+            self.tree_output += &text;
         }
         self.record(|machine| What::Print(text(machine)));
         Ok(())

@@ -241,7 +241,7 @@ impl System for Machine<'_> {
     }
 
     fn needs_order(&self) -> bool {
-        self.uses_counters()
+        self.uses_counters() || self.program.settings.keeps_tree_output
     }
 
     fn mute(&mut self, muted: bool) {
@@ -256,6 +256,7 @@ impl System for Machine<'_> {
     fn restart(&mut self) -> Result<(), Fault> {
         self.rewind_to_start();
         self.counters.restart();
+        self.tree_output.clear();
         self.filtered = Default::default();
         self.run_prologue()
     }
