@@ -2,11 +2,13 @@
 
 pub mod arithmetic;
 mod bytecode;
+mod caches;
 mod decode;
 mod emitter;
 mod liveness;
 mod lower;
 mod op;
+mod seams;
 mod thresholds;
 mod translate;
 mod verifier;
@@ -18,6 +20,7 @@ use noak::AccessFlags;
 
 pub use bytecode::{
     Bytecode, CallSite, Constant, Element, FieldAccess, Handler, Insn, Invoke, Label, Member, SourcePoint,
+    Test,
 };
 pub use liveness::Live;
 pub use op::{Op, Pc, Reg};
@@ -132,6 +135,8 @@ impl Program {
         };
         let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
+        seams::redirect(class, &mut bytecode);
+        caches::guard_fills(&class.name, method, &mut bytecode);
         if method.flags.contains(AccessFlags::SYNCHRONIZED) {
             let mirror = || Insn::Push(Constant::Class(class.name.clone()));
             lower::synchronize(

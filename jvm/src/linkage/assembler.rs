@@ -53,6 +53,14 @@ impl Assembler {
         self.add(Insn::Dup { slots: 1, under: 0 });
     }
 
+    /// Returns an int, unless `branch` is taken. Its label is set here.
+    pub fn return_unless(&mut self, mut branch: Insn, result: i32) {
+        branch.labels_mut().for_each(|label| *label = self.bytecode.next_label() + 3);
+        for insn in [branch, Insn::Push(Constant::Int(result)), Insn::Return(Some(Kind::Int))] {
+            self.add(insn);
+        }
+    }
+
     /// Turns the top value from one type into another, by widening, boxing, unboxing or casting.
     pub fn convert(&mut self, from: &str, to: &str) {
         match (Primitive::of(from), Primitive::of(to)) {

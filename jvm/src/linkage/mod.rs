@@ -6,12 +6,16 @@ mod concat;
 mod entry;
 mod lambda;
 mod memory;
+mod records;
+mod reflective;
+mod switches;
 
 use interleaf_scheduler::Fault;
 
 pub use assembler::Assembler;
 pub use entry::entry_point;
 pub use memory::unsafe_accessor;
+pub use reflective::{proxy_class, reflective_call};
 
 use crate::code::{CallSite, Label, Member};
 use crate::natives::memory::Mode;
@@ -36,6 +40,8 @@ pub fn call_site<'p>(
         let definition = match class.as_str() {
             "java/lang/invoke/LambdaMetafactory" => lambda::generate(&name, site),
             "java/lang/invoke/StringConcatFactory" => concat::generate(&name, site),
+            "java/lang/runtime/ObjectMethods" => records::generate(&name, site),
+            "java/lang/runtime/SwitchBootstraps" => switches::generate(&name, site),
             _ => {
                 return Err(Fault::Unsupported(format!(
                     "the bootstrap method {class}.{bootstrap} is not supported"

@@ -5,13 +5,14 @@
 //! Anything longer is written in Java, under `java/`.
 
 mod arrays;
-mod classes;
+mod host;
 mod lifecycle;
 pub mod memory;
 mod monitors;
 mod numbers;
 mod objects;
 pub mod random;
+mod reflection;
 mod synchronizers;
 mod threads;
 pub mod time;
@@ -34,12 +35,14 @@ type Table = &'static [(&'static str, &'static [(&'static str, Native)])];
 
 const TABLES: &[Table] = &[
     arrays::NATIVES,
-    classes::NATIVES,
+    host::NATIVES,
     lifecycle::NATIVES,
     memory::NATIVES,
     monitors::NATIVES,
     numbers::NATIVES,
     objects::NATIVES,
+    reflection::classes::NATIVES,
+    reflection::members::NATIVES,
     synchronizers::NATIVES,
     threads::NATIVES,
     time::NATIVES,

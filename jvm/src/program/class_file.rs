@@ -143,6 +143,10 @@ impl ClassFile {
         Ok(if self.origin == Origin::Runtime { overlay::real_names(text) } else { text })
     }
 
+    pub fn units(&self, index: u16) -> Result<Vec<u16>, Malformed> {
+        Ok(utf16(self.pool().get(Index::<cpool::Utf8<'_>>::new(index)?)?.content))
+    }
+
     pub fn field_descriptor(&self, index: Index<cpool::Utf8<'_>>) -> Result<String, Malformed> {
         let text = self.text(index)?;
         if is_field_descriptor(&text) { Ok(text) } else { Err(format!("`{text}` is not a type").into()) }

@@ -17,25 +17,16 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 
 static RUNTIME: EmbeddedClasses = include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
 
-/// The modules in which a class is looked for, the likeliest first.
-const MODULES: [&str; 16] = [
-    "java.base",
-    "java.logging",
-    "jdk.unsupported",
-    "java.management",
-    "java.desktop",
-    "java.sql",
-    "java.xml",
-    "java.naming",
-    "java.prefs",
-    "java.rmi",
-    "java.net.http",
-    "java.compiler",
-    "java.instrument",
-    "jdk.random",
-    "jdk.management",
-    "jdk.charsets",
-];
+/// The JDK's modules that come before the class path, the likeliest first.
+const MODULES: &str = "java.base java.logging jdk.unsupported java.management java.desktop java.sql java.xml \
+    java.naming java.prefs java.rmi java.net.http java.compiler java.instrument jdk.random jdk.management \
+    jdk.charsets jdk.localedata";
+
+/// The others that a program may name. They come after it.
+const RARE_MODULES: &str = "java.datatransfer java.management.rmi java.scripting java.security.jgss \
+    java.security.sasl java.smartcardio java.sql.rowset java.transaction.xa java.xml.crypto jdk.attach \
+    jdk.compiler jdk.crypto.ec jdk.dynalink jdk.httpserver jdk.jartool jdk.jdi jdk.jfr jdk.jshell jdk.net \
+    jdk.sctp jdk.security.auth jdk.xml.dom";
 
 pub struct Found {
     pub bytes: Vec<u8>,
@@ -52,6 +43,7 @@ enum Root {
 
 pub struct Finder {
     api: EmbeddedClasses,
+    pub jdk: PathBuf,
     image: JImage,
     class_path: Vec<(PathBuf, Root)>,
 }
@@ -74,7 +66,7 @@ impl Finder {
             ))
         })?;
         let class_path = sources.class_path.iter().map(|path| (path.clone(), Root::of(path))).collect();
-        Ok(Finder { api: sources.api, image, class_path })
+        Ok(Finder { api: sources.api, jdk: sources.jdk.into(), image, class_path })
     }
 
     pub fn class_path(&self) -> impl Iterator<Item = &Path> {
@@ -94,29 +86,30 @@ impl Finder {
 
     /// `name` has slashes, and none at its start.
     pub fn resource(&mut self, name: &str) -> Result<Option<Found>, Fault> {
-        for module in MODULES {
-            let found = self.image.find_resource(&format!("/{module}/{name}"));
-            if let Some(bytes) =
-                found.map_err(|error| Fault::BadInput(format!("cannot read the JDK: {error}")))?
-            {
-                return Ok(Some(Found {
-                    bytes: bytes.into_owned(),
-                    origin: Origin::Library,
-                    place: "the JDK".into(),
-                }));
-            }
-        }
-        for (path, root) in &mut self.class_path {
-            let place = path.display();
-            match root.read(path, name) {
-                Ok(Some(bytes)) => {
-                    return Ok(Some(Found { bytes, origin: Origin::User, place: place.to_string() }));
+        self.resources(name).next().transpose()
+    }
+
+    /// Every file with this name, in the order of search.
+    pub fn resources(&mut self, name: &str) -> impl Iterator<Item = Result<Found, Fault>> {
+        let image = &self.image;
+        let in_image = move |module| {
+            let bytes = image.find_resource(&format!("/{module}/{name}")).transpose()?;
+            Some(match bytes {
+                Ok(bytes) => {
+                    Ok(Found { bytes: bytes.into(), origin: Origin::Library, place: "the JDK".into() })
                 }
-                Ok(None) => {}
-                Err(error) => return Err(Fault::BadInput(format!("cannot read {name} in {place}: {error}"))),
-            }
-        }
-        Ok(None)
+                Err(error) => Err(Fault::BadInput(format!("cannot read the JDK: {error}"))),
+            })
+        };
+        let on_class_path = self.class_path.iter_mut().filter_map(move |(path, root)| {
+            let place = path.display();
+            Some(match root.read(path, name).transpose()? {
+                Ok(bytes) => Ok(Found { bytes, origin: Origin::User, place: place.to_string() }),
+                Err(error) => Err(Fault::BadInput(format!("cannot read {name} in {place}: {error}"))),
+            })
+        });
+        let (first, last) = (MODULES.split(' '), RARE_MODULES.split(' '));
+        first.filter_map(in_image).chain(on_class_path).chain(last.filter_map(in_image))
     }
 }
 
@@ -149,7 +142,7 @@ impl Root {
     }
 }
 
-fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));

@@ -1,5 +1,6 @@
 //! Loads a class, links it to its supertypes and lays out its fields.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 
@@ -65,6 +66,18 @@ impl Program {
     /// A file from the JDK's image or the class path.
     pub fn resource(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
         Ok(locked(&self.loader).finder.resource(name)?.map(|found| found.bytes))
+    }
+
+    pub(crate) fn resources(&self, name: &str) -> Result<Vec<Found>, Fault> {
+        locked(&self.loader).finder.resources(name).collect()
+    }
+
+    pub(crate) fn jdk(&self) -> PathBuf {
+        locked(&self.loader).finder.jdk.clone()
+    }
+
+    pub(crate) fn class_path(&self) -> Vec<PathBuf> {
+        locked(&self.loader).finder.class_path().map(PathBuf::from).collect()
     }
 
     pub(crate) fn define(&self, definition: Definition) -> Result<&Class, Fault> {

@@ -1,5 +1,6 @@
 //! The part of a run that is not state: classes, layouts and code, loaded on demand.
 
+pub(crate) mod attributes;
 mod class;
 pub(crate) mod class_file;
 pub(crate) mod descriptor;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use class::{Body, Definition, FieldDefinition, MethodDefinition};
 pub use class::{Class, ClassId, Field, Method, MethodId, Origin, Shape};
 pub(crate) use descriptor::{Kind, Signature};
+pub(crate) use finder::read_limited;
 pub(crate) use known::Known;
 pub(crate) use linkable::Misfit;
 pub(crate) use load::mirror_layout;

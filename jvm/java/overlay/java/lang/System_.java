@@ -1,13 +1,25 @@
 package overlay.java.lang;
 
 import interleaf.vm.Console;
+import interleaf.vm.EmptyInput;
+import interleaf.vm.Environment;
+import interleaf.vm.Host;
+import interleaf.vm.SystemProperties;
 import interleaf.vm.Vm;
+import java.io.InputStream;
 import java.io.PrintStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
 
 public class System_ {
     public static PrintStream out;
     public static PrintStream err;
     private static String lineSeparator;
+    /** Null until the program replaces it. */
+    private static InputStream in;
+    /** Null while the program has only asked for single properties. */
+    public static Properties props;
 
     private static native void setJavaLangAccess();
 
@@ -25,5 +37,60 @@ public class System_ {
 
     private static void setErr0(PrintStream stream) {
         err = stream;
+    }
+
+    private static void setIn0(InputStream stream) {
+        in = stream;
+    }
+
+    /** Stands for each read of the field `in`. */
+    static InputStream standardInput() {
+        InputStream replacement = in;
+        return replacement != null ? replacement : EmptyInput.INSTANCE;
+    }
+
+    private static native void checkKey(String key);
+
+    public static String getProperty(String key) {
+        checkKey(key);
+        Properties all = props;
+        return all == null ? Host.property(key) : all.getProperty(key);
+    }
+
+    public static String getProperty(String key, String fallback) {
+        String value = getProperty(key);
+        return value == null ? fallback : value;
+    }
+
+    public static Properties getProperties() {
+        Vm.ensureInitialized(SystemProperties.class);
+        return props;
+    }
+
+    public static void setProperties(Properties replacement) {
+        Vm.ensureInitialized(SystemProperties.class);
+        props = replacement != null ? replacement : SystemProperties.defaults();
+    }
+
+    public static String setProperty(String key, String value) {
+        checkKey(key);
+        return (String) getProperties().setProperty(key, value);
+    }
+
+    public static String clearProperty(String key) {
+        checkKey(key);
+        return (String) getProperties().remove(key);
+    }
+
+    public static Map<String, String> getenv() {
+        return Environment.VARIABLES;
+    }
+
+    public static String getenv(String name) {
+        return Environment.VARIABLES.get(Objects.requireNonNull(name));
+    }
+
+    public static java.io.Console console() {
+        return null;
     }
 }

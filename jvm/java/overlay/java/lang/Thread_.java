@@ -1,7 +1,9 @@
 package overlay.java.lang;
 
+import interleaf.vm.Loader;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
+import overlay.jdk.internal.reflect.Reflection_;
 import overlay.jdk.internal.vm.ThreadContainer_;
 
 /** Keeps a thread's status in the machine, the same way on every JDK. */
@@ -15,6 +17,7 @@ public class Thread_ {
     public long tid;
     public long threadLocalRandomSeed;
     public int threadLocalRandomProbe;
+    private ClassLoader contextClassLoader;
     /** From JDK 21. */
     ThreadContainer_ container;
 
@@ -110,5 +113,18 @@ public class Thread_ {
 
     public static boolean interrupted() {
         return Vm.isInterrupted(null, true);
+    }
+
+    /** Null stands for the application's loader, so that threads can be made without it. */
+    public ClassLoader getContextClassLoader() {
+        ClassLoader loader = contextClassLoader;
+        if (Reflection_.getCallerClass() == Thread.class) {
+            return loader;
+        }
+        return loader == null ? Loader.APPLICATION : loader == Loader.NONE ? null : loader;
+    }
+
+    public void setContextClassLoader(ClassLoader loader) {
+        contextClassLoader = loader == null ? Loader.NONE : loader;
     }
 }

@@ -6,4 +6,6 @@ public class Reflection_ {
     public static native Class<?> getCallerClass();
 
     public static void registerFieldsToFilter(Class<?> type, java.util.Set<String> names) {}
+
+    public static void registerMethodsToFilter(Class<?> type, java.util.Set<String> names) {}
 }

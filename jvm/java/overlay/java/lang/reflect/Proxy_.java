@@ -1,0 +1,59 @@
+package overlay.java.lang.reflect;
+
+import interleaf.vm.Meta;
+import interleaf.vm.Vm;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Objects;
+
+/** The machine generates the classes, and keeps them outside the state. */
+public class Proxy_ {
+    protected InvocationHandler h;
+
+    static {}
+
+    public static Class<?> getProxyClass(ClassLoader loader, Class<?>... interfaces) {
+        Class<?>[] checked = interfaces.clone();
+        for (int i = 0; i < checked.length; i++) {
+            if (!checked[i].isInterface()) {
+                throw new IllegalArgumentException(checked[i].getName() + " is not an interface");
+            }
+            for (int earlier = 0; earlier < i; earlier++) {
+                if (checked[earlier] == checked[i]) {
+                    throw new IllegalArgumentException("repeated interface: " + checked[i].getName());
+                }
+            }
+        }
+        return Meta.proxyClass(checked);
+    }
+
+    public static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
+        Objects.requireNonNull(handler);
+        Proxy_ proxy = (Proxy_) Vm.allocate(getProxyClass(loader, interfaces));
+        proxy.h = handler;
+        return proxy;
+    }
+
+    public static boolean isProxyClass(Class<?> type) {
+        return type.getSuperclass() == Proxy.class && type.getSimpleName().startsWith("$Proxy");
+    }
+
+    /** The body of each of a proxy's methods. */
+    final Object dispatch(Class<?> declarer, int slot, Object[] arguments) throws Throwable {
+        Method method = Meta.method(declarer, slot);
+        try {
+            return h.invoke(this, method, arguments.length == 0 ? null : arguments);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable checked) {
+            for (Class<?> declared : method.getExceptionTypes()) {
+                if (declared.isInstance(checked)) {
+                    throw checked;
+                }
+            }
+            throw new UndeclaredThrowableException(checked);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+package overlay.java.lang.reflect;
+
+public class ReflectAccess_ {}

@@ -1,0 +1,3 @@
+package overlay.jdk.internal.access;
+
+public interface JavaLangReflectAccess_ {}

@@ -1,0 +1,3 @@
+package overlay.sun.reflect.annotation;
+
+public class AnnotationType_ {}

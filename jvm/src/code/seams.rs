@@ -1,0 +1,45 @@
+//! Single instructions that mean something else here, because the JDK is never fully started.
+
+use super::bytecode::{Bytecode, FieldAccess, Insn, Invoke, Label, Member};
+use crate::machine::{Flow, Machine, Stop};
+use crate::natives::Args;
+use crate::program::{Class, Origin};
+
+/// What the library throws when the VM beneath it is not as it expects.
+const GAP_ERRORS: [&str; 2] = ["java/lang/InternalError", "java/lang/UnsatisfiedLinkError"];
+
+pub fn redirect(class: &Class, bytecode: &mut Bytecode) {
+    let is_jdk = class.origin == Origin::Library && !class.name.ends_with("Error");
+    for index in 0..bytecode.insns.len() {
+        match &bytecode.insns[index] {
+            // Made on first use, so that other programs need not load its classes.
+            Insn::Field(FieldAccess::GetStatic, field)
+                if field.name == "in" && field.class == "java/lang/System" && class.name != field.class =>
+            {
+                let getter = Member::new(&field.class, "standardInput", "()Ljava/io/InputStream;");
+                bytecode.insns[index] = Insn::Invoke(Invoke::Static, getter);
+            }
+            Insn::Invoke(Invoke::Special, callee)
+                if is_jdk && callee.name == "<init>" && GAP_ERRORS.contains(&callee.class.as_str()) =>
+            {
+                let checked = [
+                    bytecode.insns[index].clone(),
+                    Insn::Native(report_gap, "(Ljava/lang/Object;)Ljava/lang/Object;".into()),
+                    Insn::Goto(index as Label + 1),
+                ];
+                bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], checked));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn report_gap(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    let error = args.get(0);
+    let message = vm.field_object(error, "detailMessage").map(|text| format!(": {}", vm.string(text)));
+    Err(Stop::unsupported(format!(
+        "the class library needs something that this JVM lacks ({}{})",
+        vm.class_of(error).dotted_name(),
+        message.unwrap_or_default()
+    )))
+}

@@ -1,0 +1,118 @@
+//! The two directions of a reflective call: from an array of boxed arguments to a method, and from a
+//! proxy's method to an array.
+
+use interleaf_scheduler::Fault;
+use noak::AccessFlags;
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::assembler::{Assembler, OBJECT, generated_class};
+use crate::code::{Constant, Element, Insn, Invoke, Member};
+use crate::program::{Class, Kind, Method, MethodDefinition, Program, Signature};
+
+const PROXY: &str = "java/lang/reflect/Proxy";
+const PROXY_CONSTRUCTOR: &str = "(Ljava/lang/reflect/InvocationHandler;)V";
+
+/// A static method that takes a receiver and an array of arguments, and gives the boxed result.
+pub fn reflective_call<'p>(
+    program: &'p Program,
+    invoke: Invoke,
+    method: &Method,
+) -> Result<&'p Method, Fault> {
+    let name = format!("interleaf/vm/Call${invoke:?}${}", method.id.0);
+    program.generated(name.clone(), || {
+        let signature = Signature::parse(&method.descriptor).map_err(Fault::BadInput)?;
+        let mut code = Assembler::default();
+        code.bytecode.locals = 2;
+        if invoke != Invoke::Static {
+            code.add(Insn::Load(Kind::Ref, 0));
+        }
+        code.spread(1, &signature.parameters);
+        let class = &program.class(method.class).name;
+        code.add(Insn::Invoke(invoke, Member::new(class, &method.name, &method.descriptor)));
+        code.convert(signature.result, OBJECT);
+        Ok(code.into_class(&name, &format!("({OBJECT}[{OBJECT}){OBJECT}")))
+    })
+}
+
+pub fn proxy_class<'p>(program: &'p Program, interfaces: &[&'p Class]) -> Result<&'p Class, Fault> {
+    let names: Vec<_> = interfaces.iter().map(|interface| interface.name.clone()).collect();
+    let restricted = interfaces.iter().find(|interface| !interface.flags.contains(AccessFlags::PUBLIC));
+    let package = restricted.map_or("com/sun/proxy", |interface| interface.package());
+    // Named after its interfaces, so that the name is the same on every path.
+    let name = format!("{package}/$Proxy{}", xxh3_64(names.join(";").as_bytes()));
+    let name = name.trim_start_matches('/');
+    let constructor = program.generated(name.into(), || {
+        let mut definition = generated_class(name, vec![proxy_constructor()]);
+        definition.flags = AccessFlags::FINAL;
+        definition.flags.set(AccessFlags::PUBLIC, restricted.is_none());
+        (definition.superclass, definition.interfaces) = (Some(PROXY.into()), names);
+        let mut declarers = vec![program.class(program.known.object)];
+        interfaces.iter().for_each(|interface| add_with_supertypes(program, interface, &mut declarers));
+        let mut seen = FxHashSet::default();
+        for class in declarers {
+            for (slot, method) in (0..).zip(program.methods_of(class)) {
+                let is_proxied = method.flags.contains(AccessFlags::PUBLIC)
+                    && !method.flags.contains(AccessFlags::FINAL)
+                    && method.is_overridable();
+                if is_proxied && seen.insert((&method.name, &method.descriptor)) {
+                    definition.methods.push(proxy_method(class, slot, method).map_err(Fault::BadInput)?);
+                }
+            }
+        }
+        Ok(definition)
+    })?;
+    Ok(program.class(constructor.class))
+}
+
+fn add_with_supertypes<'p>(program: &'p Program, interface: &'p Class, found: &mut Vec<&'p Class>) {
+    if found.iter().all(|known| known.id != interface.id) {
+        found.push(interface);
+        interface.interfaces.iter().for_each(|&id| add_with_supertypes(program, program.class(id), found));
+    }
+}
+
+fn proxy_constructor() -> MethodDefinition {
+    let mut code = Assembler::default();
+    code.load_next(OBJECT);
+    code.load_next(OBJECT);
+    code.invoke(Invoke::Special, PROXY, "<init>", PROXY_CONSTRUCTOR);
+    code.finish("<init>", PROXY_CONSTRUCTOR, AccessFlags::empty())
+}
+
+fn proxy_method(class: &Class, slot: i32, method: &Method) -> Result<MethodDefinition, String> {
+    let signature = Signature::parse(&method.descriptor)?;
+    let mut code = Assembler::default();
+    code.load_next(OBJECT);
+    code.add(Insn::Push(Constant::Class(class.name.clone())));
+    code.add(Insn::Push(Constant::Int(slot)));
+    code.collect(&signature.parameters);
+    code.invoke(Invoke::Virtual, PROXY, "dispatch", &format!("(Ljava/lang/Class;I[{OBJECT}){OBJECT}"));
+    code.convert(OBJECT, signature.result);
+    Ok(code.finish(&method.name, &method.descriptor, AccessFlags::FINAL))
+}
+
+impl Assembler {
+    /// Pushes the elements of the array in a local, as values of these types.
+    fn spread(&mut self, array: u16, types: &[&str]) {
+        for (index, descriptor) in (0..).zip(types) {
+            self.add(Insn::Load(Kind::Ref, array));
+            self.add(Insn::Push(Constant::Int(index)));
+            self.add(Insn::ArrayLoad(Element::Whole(Kind::Ref)));
+            self.convert(OBJECT, descriptor);
+        }
+    }
+
+    /// Pushes an array of the next parameters, which have these types.
+    pub fn collect(&mut self, types: &[&str]) {
+        self.add(Insn::Push(Constant::Int(types.len() as i32)));
+        self.add(Insn::NewArray(format!("[{OBJECT}"), 1));
+        for (index, descriptor) in (0..).zip(types) {
+            self.add(Insn::Dup { slots: 1, under: 0 });
+            self.add(Insn::Push(Constant::Int(index)));
+            self.load_next(descriptor);
+            self.convert(descriptor, OBJECT);
+            self.add(Insn::ArrayStore(Element::Whole(Kind::Ref)));
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The attributes of a class file that only reflection reads. A malformed one counts as absent.
+
+use interleaf_scheduler::Fault;
+use noak::AccessFlags;
+use noak::reader::cpool::Index;
+use noak::reader::{Attribute, AttributeContent, DecodeMany};
+
+use super::class_file::ClassFile;
+use super::finder::Found;
+use super::{Body, Class, Method, Origin, Program};
+
+/// The attributes of a class, field, method or record component.
+#[derive(Default)]
+pub struct Attributes<'a> {
+    file: Option<&'a ClassFile>,
+    contents: Vec<(u16, &'a [u8])>,
+}
+
+/// A row of `InnerClasses`.
+pub struct Nested {
+    pub name: String,
+    pub outer: Option<String>,
+    pub simple_name: Option<String>,
+    pub flags: u16,
+}
+
+pub struct RecordComponent<'a> {
+    pub name: String,
+    pub descriptor: String,
+    pub attributes: Attributes<'a>,
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
+}
+
+fn take_number(bytes: &mut &[u8]) -> Option<u16> {
+    take(bytes).map(u16::from_be_bytes)
+}
+
+pub fn numbers(bytes: &[u8]) -> Vec<u16> {
+    bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect()
+}
+
+impl<'a> Attributes<'a> {
+    fn new(file: &'a ClassFile, attributes: DecodeMany<'a, Attribute<'a>, u16>) -> Self {
+        let attributes = attributes.iter().map_while(Result::ok);
+        let contents = attributes.map(|attribute| (attribute.name().as_u16(), attribute.content())).collect();
+        Attributes { file: Some(file), contents }
+    }
+
+    pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
+        let pool = self.file?.pool();
+        let is_named = |index| {
+            let text = Index::<noak::reader::cpool::Utf8<'_>>::new(index).and_then(|index| pool.get(index));
+            text.is_ok_and(|text| text.content.as_bytes() == name.as_bytes())
+        };
+        self.contents.iter().find(|entry| is_named(entry.0)).map(|entry| entry.1)
+    }
+
+    pub fn text_at(&self, index: u16) -> Option<String> {
+        self.file?.text(Index::new(index).ok()?).ok()
+    }
+
+    fn class_at(&self, index: u16) -> Option<String> {
+        self.file?.class_name(Index::new(index).ok()?).ok()
+    }
+
+    pub fn signature(&self) -> Option<String> {
+        self.text_at(take_number(&mut self.raw("Signature")?)?)
+    }
+
+    /// The names in an attribute that is a count and that many classes.
+    pub fn classes(&self, name: &str) -> Option<Vec<String>> {
+        numbers(self.raw(name)?).into_iter().skip(1).map(|index| self.class_at(index)).collect()
+    }
+
+    pub fn nest_host(&self) -> Option<String> {
+        self.class_at(take_number(&mut self.raw("NestHost")?)?)
+    }
+
+    /// For a local or anonymous class: the class around it, and the name and descriptor of the method if any.
+    pub fn enclosure(&self) -> Option<(String, Option<(String, String)>)> {
+        let [class, method] = numbers(self.raw("EnclosingMethod")?)[..] else { return None };
+        let method = Index::new(method).ok().and_then(|index| self.file?.name_and_type(index).ok());
+        Some((self.class_at(class)?, method))
+    }
+
+    pub fn nested_classes(&self) -> Vec<Nested> {
+        let table = numbers(self.raw("InnerClasses").and_then(|table| table.get(2..)).unwrap_or_default());
+        let row = |&[name, outer, simple_name, flags]: &[u16; 4]| {
+            let (outer, simple_name) = (self.class_at(outer), self.text_at(simple_name));
+            Some(Nested { name: self.class_at(name)?, outer, simple_name, flags })
+        };
+        table.as_chunks().0.iter().filter_map(row).collect()
+    }
+
+    pub fn record_components(&self) -> Option<Vec<RecordComponent<'a>>> {
+        let bytes = &mut self.raw("Record")?;
+        let component = |bytes: &mut &'a [u8]| {
+            let (name, descriptor) = (self.text_at(take_number(bytes)?)?, self.text_at(take_number(bytes)?)?);
+            let mut contents = Vec::new();
+            for _ in 0..take_number(bytes)? {
+                let (name, length) = (take_number(bytes)?, u32::from_be_bytes(take(bytes)?));
+                contents.push((name, bytes.split_off(..length as usize)?));
+            }
+            Some(RecordComponent { name, descriptor, attributes: Attributes { file: self.file, contents } })
+        };
+        (0..take_number(bytes)?).map(|_| component(bytes)).collect()
+    }
+}
+
+impl Class {
+    pub(crate) fn attributes(&self) -> Attributes<'_> {
+        let of = |file| Attributes::new(file, ClassFile::parsed(file).class.attributes());
+        self.file.as_deref().map(of).unwrap_or_default()
+    }
+
+    /// For each field in the class file, in the order of `fields`.
+    pub(crate) fn field_attributes(&self) -> impl Iterator<Item = Attributes<'_>> {
+        self.file.as_deref().into_iter().flat_map(|file| {
+            let fields = file.parsed().class.fields().iter().map_while(Result::ok);
+            fields.map(|field| Attributes::new(file, field.attributes()))
+        })
+    }
+
+    /// Those in the class's own file, even if an overlay has replaced the method.
+    pub(crate) fn method_attributes(&self, method: &Method) -> Attributes<'_> {
+        let Some(file) = self.file.as_deref() else { return Attributes::default() };
+        let declared = match &method.body {
+            Body::File(source, index) if std::ptr::eq(&**source, file) => file.parsed().methods.get(*index),
+            _ => file.method(&method.name, &method.descriptor),
+        };
+        declared.map(|method| Attributes::new(file, method.attributes())).unwrap_or_default()
+    }
+
+    /// Its own row of `InnerClasses`, unless it is a top-level class.
+    pub(crate) fn nesting(&self) -> Option<Nested> {
+        self.attributes().nested_classes().into_iter().find(|nested| nested.name == self.name)
+    }
+
+    /// As the source declared them, which for a nested class is more than `flags` says.
+    pub(crate) fn modifiers(&self) -> u16 {
+        self.nesting().map_or(self.flags.bits(), |nested| nested.flags) & !AccessFlags::SUPER.bits()
+    }
+}
+
+impl Program {
+    /// The classes with which the JDK's modules provide a service.
+    pub(crate) fn providers(&self, service: &str) -> Result<Vec<String>, Fault> {
+        let modules = self.resources("module-info.class")?.into_iter();
+        let provided = |module: Found| {
+            let file = ClassFile::parse(module.bytes, module.origin).ok()?;
+            let Ok(Some(AttributeContent::Module(module))) =
+                file.attribute(file.parsed().class.attributes(), "Module")
+            else {
+                return None;
+            };
+            let mut clauses = module.provides().iter().map_while(Result::ok);
+            let clause =
+                clauses.find(|one| file.class_name(one.index()).is_ok_and(|name| name == service))?;
+            let names = clause.provides_with().iter().map(|index| file.class_name(index.ok()?).ok());
+            names.collect::<Option<Vec<_>>>()
+        };
+        Ok(modules.filter(|module| module.origin != Origin::User).filter_map(provided).flatten().collect())
+    }
+}
+
+impl ClassFile {
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<&noak::reader::Method<'_>> {
+        let reads = |index, text: &str| self.text(index).is_ok_and(|found| found == text);
+        let mut methods = self.parsed().methods.iter();
+        methods.find(|method| reads(method.name(), name) && reads(method.descriptor(), descriptor))
+    }
+}
