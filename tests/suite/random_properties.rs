@@ -6,6 +6,7 @@
 #[path = "../../temporal/tests/reference/formulas.rs"]
 mod formulas;
 #[path = "../../temporal/tests/reference/oracle.rs"]
+#[allow(dead_code, reason = "a part is for the other crate's tests")]
 mod oracle;
 #[path = "../../temporal/tests/reference/toy.rs"]
 #[expect(dead_code, reason = "a part is for the other crate's tests")]
