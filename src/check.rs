@@ -1,5 +1,7 @@
 //! The pipeline of one check: configuration, program, search, findings, replay, report.
 
+mod aliases;
+pub(crate) mod appendices;
 mod conclusion;
 mod machine_settings;
 mod selection;
@@ -11,7 +13,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
-use interleaf_scheduler::{Fault, Listener};
+use interleaf_scheduler::{Fault, Listener, System};
 
 use crate::locate::{Located, locate};
 use crate::properties::{Formulas, Properties};
@@ -44,7 +46,8 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn new(config: Config) -> Self {
+    pub fn new(mut config: Config) -> Self {
+        config.expand_listener_aliases();
         Self { config, stop: Arc::default(), own_listeners: Vec::new() }
     }
 
@@ -133,6 +136,9 @@ impl Check {
         let machine = searcher.launch(program, &entry)?;
         let (mut outcome, verdicts) =
             searcher.run(machine, &listeners, |search, machine| properties.search(search, machine));
+        // What follows runs steps again.
+        outcome.system.mute(true);
+        report.sections.extend(appendices::lasting_effects(&outcome.system));
         conclusion::conclude(&outcome, report);
         properties.conclude(verdicts, &outcome.ending, report)?;
         report.sections.extend(searcher.explain(&mut outcome));
@@ -144,6 +150,9 @@ impl Check {
             &located.source_path,
             report,
         );
+        for (error, number) in report.errors.iter().zip(1..) {
+            report.sections.extend(selection.histories.iter().map(|history| history.section(number, error)));
+        }
         Ok(())
     }
 }

@@ -18,7 +18,9 @@ pub use machine::{
 };
 pub use program::descriptor::{Kind, Signature, class_name, descriptor_of};
 pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
-pub use settings::{ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, VerifySettings};
+pub use settings::{
+    ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, Tracking, VerifySettings,
+};
 
 #[cfg(target_endian = "big")]
 compile_error!("arrays are packed into little-endian words");

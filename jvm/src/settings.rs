@@ -81,6 +81,7 @@ pub struct Settings {
     /// One worker's heap, beyond which the search is incomplete.
     pub max_heap_bytes: usize,
     pub verify: VerifySettings,
+    pub tracking: Tracking,
 }
 
 impl Default for Settings {
@@ -106,6 +107,7 @@ impl Default for Settings {
             max_stack_depth: 12_000,
             max_heap_bytes: 2 << 30,
             verify: VerifySettings::default(),
+            tracking: Tracking::default(),
         }
     }
 }
@@ -133,4 +135,13 @@ impl Default for VerifySettings {
             is_replay: false,
         }
     }
+}
+
+/// What goes into [`crate::Machine::journal`], from every path.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tracking {
+    /// Of the user's methods.
+    pub calls: bool,
+    /// In the user's methods.
+    pub instructions: bool,
 }

@@ -4,6 +4,8 @@ use interleaf_jvm::{Machine, Settings};
 use interleaf_listeners::{Deadlock, FailedAssertion, RaceDetector, UncaughtException};
 use interleaf_scheduler::{Fault, Listener};
 
+use super::aliases::ALIASES;
+use super::appendices::History;
 use super::machine_settings::name_filter;
 use crate::Config;
 use crate::report::{PropertyResult, PropertyStatus};
@@ -17,11 +19,12 @@ pub(super) struct Selection {
     pub listeners: Vec<Box<MachineListener>>,
     /// What the listeners check, all still undecided.
     pub properties: Vec<PropertyResult>,
+    pub histories: Vec<History>,
 }
 
 type Enable = fn(&mut Selection, &Config, &mut Settings) -> Result<(), Fault>;
 
-/// Every name that the two keys accept, and what it switches on.
+/// Besides the aliases, every name that the two keys accept, and what it switches on.
 const KNOWN: &[(&str, Enable)] = &[
     (Deadlock::NAME, |selection, _, _| {
         selection.check(Deadlock::NAME, "No deadlock is reachable.", Deadlock)
@@ -47,6 +50,31 @@ const KNOWN: &[(&str, Enable)] = &[
         settings.halts_on_assertions = true;
         selection.check(FailedAssertion::NAME, "No assertion fails, caught or not.", FailedAssertion)
     }),
+    ("gov.nasa.jpf.listener.DeadlockAnalyzer", |selection, config, _| {
+        let format = config.one_of("deadlock.format", &[("essential", true), ("column", false)])?;
+        selection.histories.push(History::ThreadOps {
+            hides_finished_locking: format.unwrap_or(true),
+            most: config.integer("deadlock.max_history")?.filter(|&most| most > 0).unwrap_or(usize::MAX),
+        });
+        Ok(())
+    }),
+    ("gov.nasa.jpf.listener.ChoiceTracker", |selection, _, _| {
+        selection.histories.push(History::Choices);
+        Ok(())
+    }),
+    ("gov.nasa.jpf.listener.ExecTracker", |_, config, settings| {
+        settings.tracking.instructions = config.flag("et.print_insn")? || config.flag("et.print_src")?;
+        settings.tracking.calls |= config.flag("et.print_mth")? || !settings.tracking.instructions;
+        Ok(())
+    }),
+    ("gov.nasa.jpf.listener.MethodTracker", |_, _, settings| {
+        settings.tracking.calls = true;
+        Ok(())
+    }),
+    // A step that loops always ends. The other actions would skip code.
+    ("gov.nasa.jpf.listener.IdleFilter", |_, config, _| {
+        config.one_of("idle.action", &[("break", ()), ("yield", ()), ("warn", ())]).map(drop)
+    }),
     // Budgets always apply.
     ("gov.nasa.jpf.listener.BudgetChecker", |_, _, _| Ok(())),
 ];
@@ -58,6 +86,9 @@ impl Selection {
         let mut seen = Vec::new();
         for key in ["search.properties", "listener"] {
             for name in config.class_names(key) {
+                if key == "listener" && ALIASES.iter().any(|(alias, _)| *alias == name) {
+                    continue;
+                }
                 let known = KNOWN.iter().find(|(known, _)| *known == name);
                 let (name, enable) = known.ok_or_else(|| config.invalid(key, unknown(&name)))?;
                 if !seen.contains(name) {
@@ -91,8 +122,12 @@ fn unknown(name: &str) -> String {
     fn simple(name: &str) -> &str {
         name.rsplit('.').next().unwrap_or(name)
     }
-    let names: Vec<_> =
-        KNOWN.iter().map(|(name, _)| name.strip_prefix("gov.nasa.jpf").unwrap_or(name)).collect();
+    let names: Vec<_> = KNOWN
+        .iter()
+        .map(|known| known.0)
+        .chain(ALIASES.iter().map(|alias| alias.0))
+        .map(|name| name.strip_prefix("gov.nasa.jpf").unwrap_or(name))
+        .collect();
     let near = nearest(simple(name), names.iter().map(|name| simple(name)));
     let guess =
         names.iter().find(|name| Some(simple(name)) == near).map(|near| format!(" Did you mean {near}?"));

@@ -31,6 +31,7 @@ fn check(invocation: &Invocation) -> Result<Report, Fault> {
     if invocation.matches.get_flag("show") {
         print(&listing(&config));
     }
+    config.expand_listener_aliases();
     let publisher = Publisher::new(&mut config, Appearance::of_stdout())?;
     let report = interrupt::check(config.clone(), &Terminal(&publisher));
     print(&publisher.closing(&report));

@@ -124,13 +124,13 @@ impl Searcher {
     }
 }
 
-fn rank(ranking: &Ranking, machine: &Machine<'_>, choice: Choice) -> i64 {
+fn rank(ranking: &Ranking, machine: &mut Machine<'_>, choice: Choice) -> i64 {
     match ranking {
         Ranking::MostBlocked => -(machine.live_threads().filter(|thread| !thread.can_run).count() as i64),
         Ranking::PreferThreads(names) => {
             i64::from(machine.thread(choice.thread).is_some_and(|thread| !names.contains(&thread.name)))
         }
-        Ranking::User => 0,
+        Ranking::User => machine.take_user_rank(),
     }
 }
 

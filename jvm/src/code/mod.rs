@@ -10,6 +10,7 @@ mod lower;
 mod op;
 mod seams;
 mod thresholds;
+mod tracking;
 mod translate;
 mod verifier;
 
@@ -137,6 +138,9 @@ impl Program {
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);
         caches::guard_fills(&class.name, method, &mut bytecode);
+        if class.origin == Origin::User {
+            bytecode = tracking::insert(bytecode, self.settings.tracking);
+        }
         if method.flags.contains(AccessFlags::SYNCHRONIZED) {
             let mirror = || Insn::Push(Constant::Class(class.name.clone()));
             lower::synchronize(

@@ -19,6 +19,14 @@ pub enum Counter {
     Named(String),
 }
 
+/// The way from the initial state to the current one.
+#[derive(Clone, Copy, Default)]
+pub struct Path {
+    /// Of its choices and reads.
+    hash: u64,
+    steps: u32,
+}
+
 #[derive(Clone, Default)]
 pub struct Counters {
     values: BTreeMap<Counter, i32>,
@@ -27,20 +35,16 @@ pub struct Counters {
     /// The current step's writes, if it is muted.
     unsaved: BTreeMap<Counter, i32>,
     reads: FxHashMap<u64, Option<i32>>,
-    /// A hash of the choices and reads since the initial state.
-    pub path: u64,
+    pub path: Path,
     pub is_muted: bool,
+    /// For `UserHeuristic`: the value last set, and what `interesting` or `boring` said since it was asked.
+    pub heuristic_value: i32,
+    pub urgency: Option<i64>,
 }
 
 impl Counters {
     fn extend_path(&mut self, word: u64) {
-        self.path = xxh3_64_with_seed(&word.to_le_bytes(), self.path);
-    }
-
-    #[cold]
-    pub fn begin_step(&mut self, choice: Choice) {
-        self.unsaved.clear();
-        self.extend_path(u64::from(choice.thread) << 32 | u64::from(choice.option));
+        self.path.hash = xxh3_64_with_seed(&word.to_le_bytes(), self.path.hash);
     }
 
     pub fn restart(&mut self) {
@@ -64,6 +68,19 @@ impl Machine<'_> {
         self.sharing.is_exposed(Location::COUNTERS)
     }
 
+    #[cold]
+    pub(super) fn begin_ordered_step(&mut self, choice: Choice) {
+        self.counters.unsaved.clear();
+        self.counters.extend_path(u64::from(choice.thread) << 32 | u64::from(choice.option));
+        self.counters.path.steps += u32::from(!self.in_prologue);
+        self.log_step(choice, self.counters.path.steps);
+    }
+
+    /// How the program ranks the state after the last step. Lower is better.
+    pub fn take_user_rank(&mut self) -> i64 {
+        self.counters.urgency.take().unwrap_or(self.counters.heuristic_value.into())
+    }
+
     /// Whether this step is only a trial or a replay.
     pub(crate) fn is_muted(&self) -> bool {
         self.counters.is_muted || self.recording.is_some()
@@ -79,10 +96,10 @@ impl Machine<'_> {
         let counters = &mut self.counters;
         counters.extend_path(u64::MAX);
         if is_muted {
-            let first_read = counters.reads.get(&counters.path).copied();
+            let first_read = counters.reads.get(&counters.path.hash).copied();
             value = first_read.unwrap_or(counters.unsaved.get(counter).copied().or(value));
         } else {
-            counters.reads.insert(counters.path, value);
+            counters.reads.insert(counters.path.hash, value);
         }
         Ok(value)
     }

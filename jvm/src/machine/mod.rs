@@ -14,6 +14,7 @@ mod heap;
 mod initialize;
 mod inspect;
 mod interpret;
+mod journal;
 mod link;
 mod lock_order;
 mod locks;
@@ -59,7 +60,7 @@ pub(crate) use waiting::{Patience, Wake};
 
 use crate::code::{Code, Op, Pc};
 use crate::program::{ClassId, Field, MethodId, Program};
-use crate::{Entry, linkage};
+use crate::{Entry, Tracking, linkage};
 
 /// A JVM that runs one thread at a time, a step at a time, and can undo its steps.
 pub struct Machine<'p> {
@@ -89,7 +90,8 @@ pub struct Machine<'p> {
     pub(crate) in_prologue: bool,
     prologue_hashes: u64,
     pub(crate) prologue_output: String,
-    counters: counters::Counters,
+    pub(crate) counters: counters::Counters,
+    journal: journal::Journal,
 
     // This machine's copy of the code, which linking changes.
     ops: Vec<Op>,
@@ -145,6 +147,9 @@ impl<'p> Machine<'p> {
             machine.load_code(program.method(bottom))?;
         }
         machine.spawn(program.known.run_main, Ref::NULL, false)?;
+        if program.settings.tracking != Tracking::default() {
+            machine.sharing.expose_now(crate::Location::COUNTERS);
+        }
         machine.run_prologue()?;
         Ok(machine)
     }
@@ -169,6 +174,7 @@ impl<'p> Machine<'p> {
             prologue_hashes: 0,
             prologue_output: String::new(),
             counters: counters::Counters::default(),
+            journal: journal::Journal::default(),
             ops: Vec::new(),
             owners: Vec::new(),
             dispatch: FxHashMap::default(),

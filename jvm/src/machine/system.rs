@@ -5,6 +5,7 @@ use interleaf_scheduler::{Choice, Fault, Fingerprint, Step, System};
 use super::Machine;
 use super::access::Phase;
 use super::collect::NURSERY_WORDS;
+use super::counters::Path;
 use super::heap::HeapMark;
 use super::run::Ending;
 use super::stack::SavedMark;
@@ -24,7 +25,7 @@ pub struct Mark {
     clock: i64,
     is_opening: bool,
     events: u32,
-    path: u64,
+    path: Path,
 }
 
 impl Machine<'_> {
@@ -36,7 +37,7 @@ impl Machine<'_> {
         self.sharing.begin_step(Some(choice.thread).filter(|&thread| !self.symmetry.is_twin(thread)));
         self.footprints.begin_step(choice);
         if self.uses_counters() {
-            self.counters.begin_step(choice);
+            self.begin_ordered_step(choice);
         }
         self.last_target = 0;
         self.collect_at = self.heap.words.len() + NURSERY_WORDS;
@@ -211,6 +212,7 @@ impl System for Machine<'_> {
             initial: self.initial.clone(),
             prologue_output: self.prologue_output.clone(),
             counters: self.counters.clone(),
+            journal: self.journal.clone(),
             clock: self.clock,
             is_opening: self.is_opening,
             base_top: self.base_top,
@@ -257,6 +259,7 @@ impl System for Machine<'_> {
         self.rewind_to_start();
         self.counters.restart();
         self.tree_output.clear();
+        self.journal.restart();
         self.filtered = Default::default();
         self.run_prologue()
     }

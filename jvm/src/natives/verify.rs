@@ -33,6 +33,10 @@ pub const NATIVES: Table = &[(
         ("incrementCounter", increment_counter),
         ("getValue", |vm, args| give(vm.read_counter(&named(vm, args)?)?.unwrap_or(NO_VALUE))),
         ("putValue", |vm, args| vm.write_counter(named(vm, args)?, args.get(1)).and(VOID)),
+        ("getHeuristicSearchValue", |vm, _| give(vm.counters.heuristic_value)),
+        ("setHeuristicSearchValue", set_heuristic_value),
+        ("interesting", |vm, args| rank_if(vm, args.get(0), i32::MIN.into())),
+        ("boring", |vm, args| rank_if(vm, args.get(0), i32::MAX.into())),
         ("print(Ljava/lang/String;)V", |vm, args| emit(vm, args.get(0), false)),
     ],
 )];
@@ -98,4 +102,14 @@ fn increment_counter(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let value = vm.read_counter(&counter)?.unwrap_or(0).wrapping_add(1);
     vm.write_counter(counter, value)?;
     give(value)
+}
+
+fn set_heuristic_value(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    vm.counters.heuristic_value = args.get(0);
+    VOID
+}
+
+fn rank_if(vm: &mut Machine<'_>, condition: bool, rank: i64) -> Flow<u64> {
+    vm.counters.urgency = condition.then_some(rank).or(vm.counters.urgency);
+    VOID
 }

@@ -1,5 +1,6 @@
 package interleaf.host;
 
+import gov.nasa.jpf.vm.Verify;
 import java.util.Properties;
 
 /** How a check ended. Each {@code require} method throws an {@link AssertionError} with the report if it did not end so. */
@@ -38,6 +39,19 @@ public final class Result {
     /** What the command printed. */
     public String report() {
         return report;
+    }
+
+    /** Makes {@link Verify}'s counters and values on this JVM what the check left them. */
+    public Result restoreCounters() {
+        for (String key : values.stringPropertyNames()) {
+            String[] parts = key.split("\\.", 2);
+            if (parts[0].equals("counter")) {
+                Verify.setCounter(Integer.parseInt(parts[1]), Integer.parseInt(values.getProperty(key)));
+            } else if (parts[0].equals("value")) {
+                Verify.putValue(parts[1], Integer.parseInt(values.getProperty(key)));
+            }
+        }
+        return this;
     }
 
     public Result requireVerified() {

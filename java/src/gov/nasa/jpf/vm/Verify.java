@@ -92,7 +92,7 @@ public class Verify {
         System.out.print(text);
     }
 
-    // Hints, which change no verdict
+    // Hints, which change no verdict. The first five rank states for UserHeuristic.
 
     public static void interesting(boolean condition) {}
 
@@ -104,7 +104,9 @@ public class Verify {
         return 0;
     }
 
-    public static void resetHeuristicSearchValue() {}
+    public static void resetHeuristicSearchValue() {
+        setHeuristicSearchValue(0);
+    }
 
     public static void addComment(String comment) {}
 

@@ -18,24 +18,34 @@ final class HostSide {
 
     /** Checks the method that called {@link TestJPF}, on a new instance of the test's class. */
     static Result check(TestJPF test, String[] arguments) {
+        return check(test, caller(), arguments);
+    }
+
+    static Result check(TestJPF test, StackTraceElement named, String[] arguments) {
+        Class<?> owner = classOf(named);
         Method method;
         try {
-            method = callingClass().getDeclaredMethod(caller().getMethodName());
-        } catch (NoSuchMethodException hasParameters) {
-            throw new IllegalStateException("a verify call must stand in a test method without parameters");
+            method = owner.getDeclaredMethod(named.getMethodName());
+        } catch (NoSuchMethodException absent) {
+            throw new IllegalStateException("only a method without parameters can be checked, unlike " + named);
         }
-        Launcher launcher = new Launcher(Collections.singletonList(test.getClass()), method.getName());
+        Class<?> receiver = owner.isInstance(test) ? test.getClass() : owner;
+        Launcher launcher = new Launcher(Collections.singletonList(receiver), method.getName());
         launcher.call(0, method);
         List<String> all = new ArrayList<>(Arrays.asList(arguments));
         all.addAll(commonArguments);
-        return Checker.check(launcher, all);
+        return Checker.check(launcher, all).restoreCounters();
     }
 
     static Class<?> callingClass() {
+        return classOf(caller());
+    }
+
+    private static Class<?> classOf(StackTraceElement frame) {
         try {
-            return Class.forName(caller().getClassName(), false, Thread.currentThread().getContextClassLoader());
-        } catch (ClassNotFoundException impossible) {
-            throw new IllegalStateException(impossible);
+            return Class.forName(frame.getClassName(), false, Thread.currentThread().getContextClassLoader());
+        } catch (ClassNotFoundException absent) {
+            throw new IllegalStateException(absent);
         }
     }
 

@@ -95,6 +95,31 @@ public abstract class TestJPF {
         return HostSide.check(this, arguments).requireViolationOf(Result.DEADLOCK);
     }
 
+    /** Names a method to check in place of the calling one. */
+    protected StackTraceElement setTestMethod(String className, String methodName) {
+        return new StackTraceElement(className, methodName, null, -1);
+    }
+
+    protected StackTraceElement setTestMethod(String methodName) {
+        return setTestMethod(getClass().getName(), methodName);
+    }
+
+    protected Result noPropertyViolation(StackTraceElement method, String... arguments) {
+        return HostSide.check(this, method, arguments).requireVerified();
+    }
+
+    protected Result assertionError(StackTraceElement method, String... arguments) {
+        return unhandledException(method, ASSERTION_ERROR, null, arguments);
+    }
+
+    protected Result assertionErrorDetails(StackTraceElement method, String details, String... arguments) {
+        return unhandledException(method, ASSERTION_ERROR, details, arguments);
+    }
+
+    protected Result unhandledException(StackTraceElement method, String exception, String details, String... arguments) {
+        return HostSide.check(this, method, arguments).requireUncaught(exception, details);
+    }
+
     public static void fail() {
         throw new AssertionError();
     }

@@ -1,0 +1,40 @@
+//! JPF's listeners that are names for keys of ours.
+
+use crate::Config;
+
+type Imply = fn(&Config) -> (&'static str, String);
+
+fn text_or(config: &Config, key: &str, default: &str) -> String {
+    config.text(key).unwrap_or(default).to_owned()
+}
+
+/// Each listener, and the setting that it stands for.
+pub(super) const ALIASES: &[(&str, Imply)] = &[
+    ("gov.nasa.jpf.listener.EndlessLoopDetector", |_| ("property.termination", "true".into())),
+    ("gov.nasa.jpf.listener.StackDepthChecker", |config| {
+        ("vm.max_stack_depth", text_or(config, "sdc.max_stack_depth", "42"))
+    }),
+    ("gov.nasa.jpf.listener.SimpleDot", |config| {
+        ("report.graph", text_or(config, "dot.file", &(text_or(config, "target", "states") + ".dot")))
+    }),
+    ("gov.nasa.jpf.listener.StateSpaceDot", |_| ("report.graph", "jpf-state-space.dot".into())),
+    ("gov.nasa.jpf.listener.TraceStorer", |config| ("schedule.save", text_or(config, "trace.file", "trace"))),
+    ("gov.nasa.jpf.listener.ChoiceSelector", |config| match config.text("choice.use_trace") {
+        Some(file) => ("schedule.replay", file.into()),
+        None => ("search.class", "gov.nasa.jpf.search.RandomSearch".into()),
+    }),
+];
+
+impl Config {
+    /// Sets the keys that the listeners stand for, unless the user has.
+    pub(crate) fn expand_listener_aliases(&mut self) {
+        let listeners = self.class_names("listener");
+        for (_, imply) in ALIASES.iter().filter(|(name, _)| listeners.iter().any(|listener| listener == name))
+        {
+            let (key, value) = imply(self);
+            if !self.is_set(key) {
+                self.set(key, value);
+            }
+        }
+    }
+}
