@@ -134,7 +134,7 @@ impl Machine<'_> {
 
     /// Takes an atomic access to the machine's own state into the step, or rests.
     pub(crate) fn permit_atomic(&mut self, location: Location, is_write: bool) -> Flow<()> {
-        match self.classify(location, is_write, Usage::Atomic) {
+        match self.classify(location, is_write, Usage::Probe) {
             Level::Free => Ok(()),
             _ => self.permit(Action::Visible),
         }
@@ -179,12 +179,7 @@ impl Machine<'_> {
             if level == Level::Visible {
                 self.last_target = cell.location.0;
             }
-            // A location that a property exposed has not been shown to race, so that is still to be seen.
-            let settings = &self.program.settings;
-            let may_race = || {
-                (settings.find_races || settings.watch_from_start)
-                    && !self.program.location(cell.location).is_volatile
-            };
+            let may_race = || !self.program.location(cell.location).is_volatile;
             // Only objects older than the step can be known to another thread's step.
             if self.footprints.is_active()
                 && cell.object.0 < self.heap.floor

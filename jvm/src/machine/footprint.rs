@@ -1,4 +1,4 @@
-//! Finds races by comparing the steps that leave one state.
+//! Finds conflicts by comparing the steps that leave one state.
 //!
 //! A step's plain accesses come before anything that another thread could notice. So two steps of
 //! different threads can be under way at once, unless they take the same lock. If they then touch one
@@ -9,9 +9,8 @@ use std::ops::Range;
 use interleaf_scheduler::Choice;
 
 use super::access::Cell;
-use super::{Machine, Position, Ref, deliberate, lock_order};
+use super::{Ref, lock_order};
 use crate::code::Pc;
-use crate::program::Location;
 
 /// A longer list of touches is sorted, and searched by bisection.
 const SCANNED_TOUCHES: usize = 48;
@@ -36,6 +35,9 @@ struct Part {
     written: u64,
 }
 
+/// A write and another access to its cell, by steps that can overlap.
+pub type Conflict = [(Choice, Touch); 2];
+
 pub struct Footprints {
     is_active: bool,
     choice: Choice,
@@ -49,22 +51,6 @@ pub struct Footprints {
     touches: Vec<Touch>,
     /// By hash, where an equal touch may already be.
     recent: Box<[u32; 256]>,
-}
-
-/// One of a race's two accesses.
-#[derive(Clone, Copy)]
-pub struct RacingAccess<'p> {
-    /// The step that makes it.
-    pub choice: Choice,
-    pub is_write: bool,
-    pub position: Position<'p>,
-}
-
-/// Two conflicting accesses, either of which can come next in the current state.
-#[derive(Clone, Copy)]
-pub struct Race<'p> {
-    pub cell: Cell,
-    pub accesses: [RacingAccess<'p>; 2],
 }
 
 #[inline]
@@ -142,9 +128,15 @@ impl Footprints {
         part.written |= u64::from(touch.is_write) << (hash % 64);
     }
 
-    /// Calls `conflict` with each write and each access to the same cell by a step that can overlap it.
+    /// Whether the steps take their locks in orders that could deadlock.
     #[inline]
-    fn finish(&mut self, mut conflict: impl FnMut([(Choice, &Touch); 2])) {
+    pub fn has_lock_cycle(&mut self) -> bool {
+        !self.nestings.is_empty() && lock_order::has_cycle(&mut self.nestings)
+    }
+
+    /// Lists each conflict once. Two atomic sections have none, being visible actions themselves.
+    #[inline]
+    pub fn finish(&mut self, conflicts: &mut Vec<Conflict>) {
         self.is_active = false;
         for part in self.parts.iter().filter(|part| part.touches.len() > SCANNED_TOUCHES) {
             self.touches[part.touches.clone()].sort_unstable_by_key(|touch| touch.cell.key());
@@ -168,57 +160,13 @@ impl Footprints {
                             &candidates[..candidates.partition_point(|touch| touch.cell.key() == key)];
                     }
                     for access in candidates.iter().filter(|touch| touch.cell.key() == key) {
-                        conflict([(writer.choice, write), (other.choice, access)]);
+                        let is_mirror_image = access.is_write && other.choice < writer.choice;
+                        if !(is_mirror_image || write.in_section && access.in_section) {
+                            conflicts.push([(writer.choice, *write), (other.choice, *access)]);
+                        }
                     }
                 }
             }
         }
-    }
-}
-
-impl<'p> Machine<'p> {
-    #[inline]
-    pub(super) fn compare_footprints(&mut self) {
-        if !self.footprints.nestings.is_empty() && lock_order::has_cycle(&mut self.footprints.nestings) {
-            self.sharing.expose(Location::NESTING);
-        }
-        let (program, owners, sharing, races) = (self.program, &self.owners, &self.sharing, &mut self.races);
-        self.footprints.finish(|mut pair| {
-            let [(first_choice, first), (second_choice, second)] = pair;
-            let is_mirror_image = second.is_write && second_choice < first_choice;
-            if is_mirror_image || first.in_section && second.in_section {
-                return;
-            }
-            let cell = first.cell;
-            let position =
-                |touch: &Touch| owners[touch.pc as usize].map(|code| Position::new(program, code, touch.pc));
-            let is_accident = |touch: &Touch| {
-                touch.is_plain
-                    && position(touch).is_some_and(|at| !deliberate::is_deliberate(program, at, cell))
-            };
-            let is_reportable = is_accident(first) || is_accident(second);
-            if !sharing.is_exposed(cell.location) {
-                sharing.expose(cell.location);
-                if is_reportable {
-                    sharing.note_race(cell.location);
-                }
-            } else if is_reportable {
-                if program.settings.watch_from_start {
-                    sharing.note_race(cell.location);
-                }
-                pair.sort_by_key(|(choice, _)| *choice);
-                let access = |(choice, touch): (Choice, &Touch)| {
-                    Some(RacingAccess { choice, is_write: touch.is_write, position: position(touch)? })
-                };
-                if let [Some(first), Some(second)] = pair.map(access) {
-                    races.push(Race { cell, accesses: [first, second] });
-                }
-            }
-        });
-    }
-
-    /// The races of the state whose choices have just been tried. Needs `Settings::find_races`.
-    pub fn races(&self) -> &[Race<'p>] {
-        &self.races
     }
 }

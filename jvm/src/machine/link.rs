@@ -6,8 +6,8 @@ use noak::AccessFlags;
 use super::{Machine, Ref};
 use crate::code::arithmetic::Word;
 use crate::code::{FieldAccess, Insn, Invoke, Member, Op, Pc, Reg};
-use crate::linkage;
 use crate::program::{ClassId, Method, Misfit, Origin};
+use crate::{linkage, natives};
 
 /// Fills an inline cache that has seen nothing yet.
 const NO_CLASS: ClassId = ClassId(u32::MAX);
@@ -144,6 +144,13 @@ impl<'p> Machine<'p> {
     }
 
     fn static_call(&mut self, method: &'p Method, args: Reg) -> Result<Op, Fault> {
+        // No stack trace shows the machine's primitives, so they need no frame.
+        let class = self.program.class(method.class);
+        if class.name == natives::VM
+            && let Some(function) = natives::find(class, method)
+        {
+            return Ok(Op::Native { args, function });
+        }
         Ok(Op::CallStatic {
             args,
             entry: self.load_code(method)?,

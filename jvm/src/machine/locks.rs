@@ -65,7 +65,7 @@ impl Machine<'_> {
         let is_seen = is_probe
             || self.sharing.is_exposed(Location::THREAD_STATES)
             || unobserved != Action::Release && self.threads[self.current].atomic_depth > 0;
-        match self.classify(lock.location, true, if is_seen { Usage::Atomic } else { Usage::Locking }) {
+        match self.classify(lock.location, true, if is_seen { Usage::Probe } else { Usage::Locking }) {
             Level::Free => Action::Free,
             Level::Guarded => unobserved,
             Level::Visible => Action::Visible,

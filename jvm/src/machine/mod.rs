@@ -22,6 +22,7 @@ mod objects;
 mod opening;
 mod output;
 mod query;
+mod races;
 mod record;
 mod run;
 mod sharing;
@@ -42,12 +43,12 @@ pub(crate) use access::Action;
 pub use access::Cell;
 pub use census::Variable;
 pub use counters::Counter;
-pub use footprint::{Race, RacingAccess};
 pub use heap::Ref;
 pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS, Header};
 pub use inspect::{Position, Value};
 pub(crate) use objects::ELEMENTS_OFFSET;
 pub use query::Refusal;
+pub use races::{Race, RacingAccess};
 pub use record::{Failure, Halted, Happening, Thrown, What};
 pub(crate) use run::{Flow, Stop};
 pub use sharing::Assumption;
@@ -123,7 +124,7 @@ pub struct Machine<'p> {
     footprints: footprint::Footprints,
     /// The lock or location of the last step's synchronising action, or 0.
     last_target: u32,
-    races: Vec<Race<'p>>,
+    races: races::Races<'p>,
     pub(crate) failure: Option<Box<Failure<'p>>>,
     pub(crate) recording: Option<Vec<Happening<'p>>>,
     captured_output: Option<String>,
@@ -196,7 +197,7 @@ impl<'p> Machine<'p> {
             resumed: None,
             footprints: footprint::Footprints::default(),
             last_target: 0,
-            races: Vec::new(),
+            races: races::Races::default(),
             failure: None,
             recording: None,
             captured_output: None,

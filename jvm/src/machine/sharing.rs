@@ -25,8 +25,10 @@ pub enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
     Plain,
-    /// A volatile or atomic access, or one that tells whether a lock is held.
+    /// An access that cannot be a data race. Until two can be next at once, it commutes like a plain one.
     Atomic,
+    /// A use of state that footprints do not track, such as whether a lock is held.
+    Probe,
     /// Taking or releasing a lock.
     Locking,
 }
@@ -82,7 +84,7 @@ fn is_written(users: Code) -> bool {
 struct Learnt {
     /// For the free locations.
     users: FxHashMap<Location, Code>,
-    /// The others, each with the usage that promoted it. `Usage::Atomic` means visible.
+    /// The others, each with the usage that promoted it. `Usage::Probe` means visible.
     promoted: FxHashMap<Location, Usage>,
     racy: BTreeSet<Location>,
     /// A property reads these. They stay free only as long as nothing writes them.
@@ -107,11 +109,13 @@ pub struct Sharing {
     codes: Vec<Code>,
     /// The code for "written by the running thread".
     own: Code,
+    /// Some action of this round went by as free and was not, so footprints may lack what orders them.
+    pub has_refuted: bool,
 }
 
 impl Sharing {
     pub fn new(reduction: Reduction) -> Self {
-        Sharing { reduction, facts: Arc::default(), codes: Vec::new(), own: 0 }
+        Sharing { reduction, facts: Arc::default(), codes: Vec::new(), own: 0, has_refuted: false }
     }
 
     /// Knows as much, but from now on learns by itself.
@@ -130,11 +134,12 @@ impl Sharing {
         let learnt = locked(&facts.learnt);
         facts.is_stale.store(false, Ordering::Relaxed);
         self.codes.fill(UNTOUCHED);
+        self.has_refuted = false;
         for (&location, &usage) in &learnt.promoted {
             let is_guarded = match usage {
-                Usage::Plain => self.reduction == Reduction::Full,
+                Usage::Plain | Usage::Atomic => self.reduction == Reduction::Full,
                 Usage::Locking => self.reduction > Reduction::Off && !program.settings.observe_locks,
-                Usage::Atomic => false,
+                Usage::Probe => false,
             };
             self.set_code(location, if is_guarded { GUARDED } else { VISIBLE });
         }
@@ -178,7 +183,7 @@ impl Sharing {
     pub fn classify(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {
         match self.code(location) {
             VISIBLE => Level::Visible,
-            GUARDED if usage == Usage::Atomic => {
+            GUARDED if usage == Usage::Probe => {
                 self.expose(location);
                 Level::Visible
             }
@@ -211,11 +216,8 @@ impl Sharing {
         };
         let code = *users;
         if code == REFUTED {
-            learnt.promoted.entry(location).or_insert(if info.is_volatile || is_observed {
-                Usage::Atomic
-            } else {
-                usage
-            });
+            self.has_refuted = true;
+            learnt.promoted.entry(location).or_insert(if is_observed { Usage::Probe } else { usage });
             self.facts.is_stale.store(true, Ordering::Relaxed);
         }
         drop(learnt);
@@ -232,7 +234,7 @@ impl Sharing {
     #[inline]
     pub fn expose(&self, location: Location) {
         if !self.is_exposed(location) {
-            locked(&self.facts.learnt).promoted.insert(location, Usage::Atomic);
+            locked(&self.facts.learnt).promoted.insert(location, Usage::Probe);
             self.facts.is_stale.store(true, Ordering::Relaxed);
         }
     }
@@ -254,7 +256,7 @@ impl Sharing {
 
     /// Before the search begins, nothing has relied on a location's level yet.
     pub fn expose_now(&mut self, location: Location) {
-        locked(&self.facts.learnt).promoted.insert(location, Usage::Atomic);
+        locked(&self.facts.learnt).promoted.insert(location, Usage::Probe);
         self.set_code(location, VISIBLE);
     }
 

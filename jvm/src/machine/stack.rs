@@ -147,18 +147,24 @@ impl<'p> Machine<'p> {
     }
 
     /// Takes the running thread's next frame off its stack, restoring it if it was saved.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_frame(&mut self, registers: &mut [u64]) -> Option<Frame> {
-        self.frames.pop().or_else(|| {
-            let saved = self.saved.get(self.saved_below)?;
-            let own = &mut registers[saved.frame.base as usize..];
-            for (live, value) in self.saved.values(saved) {
-                own[usize::from(live.register)] = value;
-            }
-            self.saved_below = saved.caller;
-            self.saved_depth = saved.depth - 1;
-            Some(saved.frame)
-        })
+        match self.frames.pop() {
+            Some(frame) => Some(frame),
+            None => self.restore_frame(registers),
+        }
+    }
+
+    #[inline(never)]
+    fn restore_frame(&mut self, registers: &mut [u64]) -> Option<Frame> {
+        let saved = self.saved.get(self.saved_below)?;
+        let own = &mut registers[saved.frame.base as usize..];
+        for (live, value) in self.saved.values(saved) {
+            own[usize::from(live.register)] = value;
+        }
+        self.saved_below = saved.caller;
+        self.saved_depth = saved.depth - 1;
+        Some(saved.frame)
     }
 
     /// The running thread's frames below the current one.

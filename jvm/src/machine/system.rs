@@ -226,7 +226,7 @@ impl System for Machine<'_> {
     #[inline]
     fn begin_siblings(&mut self) {
         self.footprints.begin();
-        self.races.clear();
+        self.races.current.clear();
     }
 
     #[inline]

@@ -265,7 +265,7 @@ impl Machine<'_> {
             return self.rest_for(need);
         }
         let flag = Location::interrupt(Some(self.current));
-        let is_contended = need.is_interruptible && self.classify(flag, false, Usage::Atomic) != Level::Free;
+        let is_contended = need.is_interruptible && self.classify(flag, false, Usage::Probe) != Level::Free;
         let is_unobserved =
             need.until == Until::Slept && !is_contended && !self.sharing.is_exposed(Location::CLOCK);
         let action = if is_unobserved { Action::Free } else { Action::Visible };

@@ -50,7 +50,7 @@ const TABLES: &[Table] = &[
 ];
 
 /// The class through which the machine's Java code calls Rust.
-const VM: &str = "interleaf/vm/Vm";
+pub const VM: &str = "interleaf/vm/Vm";
 
 /// The arguments by slot, the receiver first. A long or double takes two slots.
 #[derive(Clone, Copy)]

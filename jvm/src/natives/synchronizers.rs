@@ -96,7 +96,7 @@ fn await_count(vm: &mut Machine<'_>, args: Args<'_>, until: Until) -> Flow<u64> 
         None => *vm.synchronizer_state.insert(vm.program.named_field(AQS, "state")?),
     };
     let is_contended = vm.watches(vm.heap.header(args.get(0)))
-        && vm.classify(state.location, false, Usage::Atomic) != Level::Free;
+        && vm.classify(state.location, false, Usage::Probe) != Level::Free;
     // A latch stays open, so passing it commutes with everything.
     let action =
         if is_contended && matches!(until, Until::Available(_)) { Action::Visible } else { Action::Free };
@@ -120,11 +120,8 @@ fn enqueue(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 
 fn await_turn(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let location = queue_location(vm, vm.threads[vm.current].queue);
-    let action = if vm.classify(location, true, Usage::Atomic) == Level::Free {
-        Action::Free
-    } else {
-        Action::Visible
-    };
+    let action =
+        if vm.classify(location, true, Usage::Probe) == Level::Free { Action::Free } else { Action::Visible };
     let wake = vm.wait_for(Until::Signalled, args.patience(0), action)?;
     vm.threads.edit(vm.current).is_signalled = false;
     give(wake as i32)
@@ -181,7 +178,7 @@ fn signal(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     if synchronizer.is_null() {
         permit_notice(vm, condition)?;
     } else {
-        vm.classify(queue_location(vm, synchronizer), true, Usage::Atomic);
+        vm.classify(queue_location(vm, synchronizer), true, Usage::Probe);
         vm.permit(Action::Visible)?;
     }
     let most = if args.get(2) { u16::MAX } else { 1 };

@@ -89,8 +89,8 @@ fn available_processors(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 }
 
 fn task(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    // Below this are `Thread.run` and the bottom of the stack, unless the program called `run` itself.
-    let is_starting = vm.running_pcs().count() == 3;
+    // Below `Thread.run` is only the bottom of the stack, unless the program called it itself.
+    let is_starting = vm.running_pcs().count() == 2;
     give(vm.task(args.get(0), is_starting))
 }
 
@@ -100,7 +100,7 @@ fn target_index(vm: &Machine<'_>, thread: Ref) -> Option<u32> {
 }
 
 fn is_contended(vm: &mut Machine<'_>, location: Location, is_write: bool) -> bool {
-    vm.classify(location, is_write, Usage::Atomic) != Level::Free
+    vm.classify(location, is_write, Usage::Probe) != Level::Free
 }
 
 fn visible_if(is_visible: bool, otherwise: Action) -> Action {

@@ -56,7 +56,7 @@ struct Generator {
 pub fn generate(seed: u64) -> Generated {
     let mut rng = Rng::with_seed(seed);
     let mut features: Vec<_> = (0..rng.usize(1..5)).map(|_| FEATURES[rng.usize(..FEATURES.len())]).collect();
-    features.retain(|f| *f != ReadWrite);
+
     features.extend([[Plain, Plain], [Plain, Volatile], [Plain, Monitor], [Twins, Monitor]][rng.usize(..4)]);
     let (threads, size) =
         [(1, 2), (1, 3), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5), (3, 2), (3, 3)][rng.usize(..9)];
