@@ -132,7 +132,8 @@ impl Survey {
 
     /// None if the sample shows nothing.
     pub fn section(&self) -> Option<Section> {
-        let varied = self.tallies.iter().filter(|tally| tally.values.len() > 2);
+        // Values that all came at once belong to different objects, and may never change.
+        let varied = self.tallies.iter().filter(|tally| tally.novelties.len() > 2);
         let mut variables: Vec<_> = varied.map(|tally| (tally, self.keeps_growing(tally))).collect();
         variables.retain(|&(tally, grows)| grows || tally.variable != Variable::StackDepth);
         variables.sort_by_key(|&(tally, grows)| (!grows, Reverse(tally.values.len()), &tally.name));

@@ -1,6 +1,6 @@
 //! Choosing a search, and what the user is told about programs too large to finish.
 
-use crate::support::{Run, interleaf};
+use crate::support::{Run, Scratch, interleaf, repository};
 
 const SIMULATION: &str = "java-fixtures/large/Simulation.java";
 const RUNAWAY: &str = "java-fixtures/large/Runaway.java";
@@ -30,6 +30,16 @@ fn an_unbounded_counter_is_named() {
     run.says("Bound the loop that changes Simulation.steps").never_says("changes Simulation.arrived");
     run.says("Simulation.awaitOthers(Simulation.java:").never_says("changes local height");
     assert!(!run.stderr.contains('\r'), "a pipe got a progress line");
+}
+
+#[test]
+fn filtering_the_named_counter_gives_a_proof() {
+    let source = std::fs::read_to_string(repository(SIMULATION)).unwrap();
+    let filtered =
+        source.replace("static long steps", "@gov.nasa.jpf.annotation.FilterField static long steps");
+    let folder = Scratch::with(&[("Simulation.java", &filtered)]);
+    folder.interleaf(&[PATIENCE, "Simulation.java"]).has_status(0);
+    advice(&folder.interleaf(&["+budget.max_state=20", "Simulation.java"])).never_says("Simulation.steps");
 }
 
 #[test]

@@ -60,7 +60,13 @@ impl<'p> Machine<'p> {
             let varies =
                 |field: &&Field| field.holds_ref() || !field.flags.contains(noak::AccessFlags::FINAL);
             for field in class.fields.iter().filter(|field| field.is_static() == statics).filter(varies) {
-                read(Variable::Field(field.location), field.holds_ref(), self.heap.get(holder, field.slot));
+                if !self.is_filtered(holder, field) {
+                    read(
+                        Variable::Field(field.location),
+                        field.holds_ref(),
+                        self.heap.get(holder, field.slot),
+                    );
+                }
             }
         };
         let is_users =
@@ -80,6 +86,14 @@ impl<'p> Machine<'p> {
         let instances = |alike: &[ClassId]| (Variable::Instances(alike[0]), alike.len() as u64);
         readings.extend(classes.chunk_by(PartialEq::eq).map(instances));
         readings
+    }
+
+    fn is_filtered(&self, holder: Ref, field: &Field) -> bool {
+        if field.is_static() {
+            self.program.filtered_statics.iter().any(|(_, word)| word.0 == holder.address() + field.slot)
+        } else {
+            self.program.class(field.class).filtered_slots.contains(&field.slot)
+        }
     }
 
     /// Hashes an array or library object, and those that it holds. Other objects speak for themselves.

@@ -195,8 +195,9 @@ impl Hunter {
         let mut may_deepen = self.plan.hunt == Hunt::Mixed && is_first;
         let (mut allowance, mut deepening_steps) = (WALK_STEPS, 0);
         while self.plan.executions.is_none_or(|limit| hunters.started.fetch_add(1, Relaxed) < limit) {
-            // It gets about a quarter of the steps. An attempt that runs out starts again with twice as many.
-            if may_deepen && 4 * deepening_steps + allowance <= walker.steps() + WALK_STEPS {
+            // It gets about a quarter of the steps, once cheap walks have taught the system what is shared.
+            // An attempt that runs out starts again with twice as many.
+            if may_deepen && 4 * deepening_steps + 2 * allowance <= walker.steps() {
                 let before = walker.steps();
                 match deepen(&mut self.deepening, walker, allowance)? {
                     Attempt::Finished => {}
