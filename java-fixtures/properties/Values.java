@@ -1,4 +1,6 @@
 // A value of each type, and methods that a property may and may not call.
+import gov.nasa.jpf.annotation.FilterField;
+
 public class Values {
     enum Colour { RED, GREEN }
 
@@ -13,7 +15,12 @@ public class Values {
     static String name = new String("Ada");
     static Colour colour = Colour.RED;
     static Values nothing;
+    @FilterField static int tally;
     int own;
+
+    static int tally() {
+        return tally;
+    }
 
     static int twice(int value) {
         return 2 * value;

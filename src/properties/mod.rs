@@ -80,6 +80,8 @@ impl Properties {
         settings.observe_locks |= needs_fairness && formulas.fairness != Fairness::None;
         settings.watch_from_start |= conditions.iter().any(|bound| !bound.terms.is_empty())
             || formulas.labels_a_graph && !labels.is_empty();
+        // Fairness tells every thread from the others.
+        settings.merges_equivalent_states &= conditions.is_empty();
         settings.watched_regions.append(&mut regions);
         Ok(Properties { formulas, conditions, labels, named_threads, seen_threads: RefCell::default() })
     }

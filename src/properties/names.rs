@@ -96,8 +96,16 @@ impl<'a> Binder<'a> {
         if !field.is_constant() {
             self.mentions.classes.insert(field.class);
         }
-        let ty = Type::of(&field.descriptor, program)?;
+        let ty = self.type_of(field, name)?;
         Ok(Some(Meaning::Value(self.term(expr, ty, Operation::Static(field.location)))))
+    }
+
+    fn type_of(&self, field: &Field, name: &Name) -> Result<Type, Fault> {
+        if self.scope.program.ignores(field) {
+            let message = "the search does not tell this field's values apart; remove its @FilterField";
+            return Err(self.error(&name.span, message));
+        }
+        Type::of(&field.descriptor, self.scope.program)
     }
 
     fn field(&self, class: &'a Class, name: &Name) -> Option<&'a Field> {
@@ -112,11 +120,7 @@ impl<'a> Binder<'a> {
         let class = self.class_of(&object, name)?;
         let field = self.field(class, name).filter(|field| !field.is_static());
         let field = field.ok_or_else(|| self.no_field(class, name, false))?;
-        Ok(self.term(
-            expr,
-            Type::of(&field.descriptor, program)?,
-            Operation::Field(object.into(), field.location),
-        ))
+        Ok(self.term(expr, self.type_of(field, name)?, Operation::Field(object.into(), field.location)))
     }
 
     fn class_of(&self, object: &Term, member: &Name) -> Result<&'a Class, Fault> {

@@ -95,6 +95,8 @@ fn a_mistake_gets_a_caret_and_the_nearest_name() {
         ("invariant=1 / (small + 2) > 0", "divides by zero"),
         ("invariant=bump() > 0", "has a side effect: it writes small"),
         ("invariant=fail()", "throws java.lang.IllegalStateException: no"),
+        ("invariant=tally == 0", "remove its @FilterField"),
+        ("invariant=tally() == 0", "reads tally, which is marked @FilterField"),
         ("invariant=forever()", "does not return"),
         ("invariant=name.repeat(2) != null", "returns a new object"),
         ("invariant=!thread(\"mian\").blocked()", "did you mean \"main\"?"),
@@ -140,6 +142,17 @@ fn fairness_tells_the_locks_apart() {
     served("barging", "weak").has_status(1).says("main starves").says("weak fairness does not make it run");
     served("barging", "strong").has_status(0);
     served("spin", "strong").has_status(1).says("main spins in vain");
+}
+
+#[test]
+fn identical_threads_are_each_owed_their_fairness() {
+    check("Polite", &["termination=true"]).has_status(1).says("Thread-0 and Thread-1 repeat a cycle");
+}
+
+#[test]
+fn a_search_that_is_cut_short_decides_nothing() {
+    let run = interleaf(&["jpf-configs/dekker-fair.jpf", "+search.depth_limit=5"]);
+    run.has_status(3).says("undecided property.ltl");
 }
 
 #[test]

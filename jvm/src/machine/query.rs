@@ -191,6 +191,9 @@ impl<'p> Machine<'p> {
             && self.threads[self.current].quiet_depth == 0
         {
             self.sharing.observe(location);
+            if let Some(field) = self.program.field_of(location).filter(|field| self.program.ignores(field)) {
+                self.answer(Err(misbehaves(&format!("reads {}, which is marked @FilterField", field.name))));
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use noak::reader::AttributeContent;
 use noak::reader::attributes::annotations::{Annotation, ElementValue};
 
 use super::class_file::{ClassFile, Malformed};
-use super::{Definition, Origin, Program};
+use super::{Definition, Field, Origin, Program};
 
 const FILTER_FIELD: &str = "Lgov/nasa/jpf/annotation/FilterField;";
 
@@ -12,6 +12,16 @@ const FILTER_FIELD: &str = "Lgov/nasa/jpf/annotation/FilterField;";
 const MAX_ANNOTATION_BYTES: usize = 2048;
 
 impl Program {
+    /// Whether states that differ only in this field count as one.
+    pub fn ignores(&self, field: &Field) -> bool {
+        let class = self.class(field.class);
+        if field.is_static() {
+            self.filtered_statics.iter().any(|(_, word)| word.0 == class.mirror.address() + field.slot)
+        } else {
+            class.filtered_slots.contains(&field.slot)
+        }
+    }
+
     /// The indices of the filtered fields. Unreadable annotations filter nothing, which is always safe.
     pub(super) fn filtered_fields(&self, definition: &Definition) -> Vec<usize> {
         let Some(file) = definition.file.as_ref().filter(|_| definition.origin == Origin::User) else {
