@@ -17,9 +17,10 @@ use interleaf_scheduler::{Fault, Listener, System};
 
 use crate::locate::{Located, locate};
 use crate::properties::{Formulas, Properties};
+use crate::replay::Replayer;
 use crate::report::{Report, Subject, Verdict};
 use crate::search::Searcher;
-use crate::{Config, api, replay};
+use crate::{Config, api};
 use selection::{MachineListener, Selection};
 
 /// Hears of a check while it runs.
@@ -94,6 +95,7 @@ impl Check {
         let searcher = Searcher::new(&self.config, self.stop.clone(), observer.wants_progress())?;
         let mut settings = machine_settings::read(&self.config)?;
         searcher.constrain(&mut settings);
+        settings.output_is_state = self.config.flag("report.outcomes")?;
         let selection = Selection::read(&self.config, &mut settings)?;
         let formulas = Formulas::read(&self.config)?;
         report.properties = formulas.results().chain(selection.properties.iter().cloned()).collect();
@@ -134,22 +136,27 @@ impl Check {
         let listeners = selection.listeners.iter().chain(&self.own_listeners);
         let listeners: Vec<_> = listeners.map(|listener| &**listener as &dyn Listener<Machine<'_>>).collect();
         let machine = searcher.launch(program, &entry)?;
-        let (mut outcome, verdicts) =
-            searcher.run(machine, &listeners, |search, machine| properties.search(search, machine));
+        let replayer = Replayer {
+            config: &self.config,
+            listeners: &listeners,
+            properties,
+            source_path: &located.source_path,
+        };
+        if let Some(file) = self.config.text("schedule.replay") {
+            return searcher.run(machine, &listeners, |search, machine| {
+                search.within_limits(|| replayer.replay(&machine, file.as_ref(), report))
+            });
+        }
+        let (mut outcome, verdicts) = searcher.run(machine, &listeners, |search, machine| {
+            replayer.survey(search, &machine, report).map(|()| properties.search(search, machine))
+        })?;
         // What follows runs steps again.
         outcome.system.mute(true);
         report.sections.extend(appendices::lasting_effects(&outcome.system));
         conclusion::conclude(&outcome, report);
         properties.conclude(verdicts, &outcome.ending, report)?;
         report.sections.extend(searcher.explain(&mut outcome));
-        replay::explain(
-            &mut outcome.system,
-            &listeners,
-            properties,
-            outcome.findings,
-            &located.source_path,
-            report,
-        );
+        replayer.explain(&mut outcome.system, outcome.findings, report);
         for (error, number) in report.errors.iter().zip(1..) {
             report.sections.extend(selection.histories.iter().map(|history| history.section(number, error)));
         }

@@ -28,4 +28,4 @@ pub use search::{Search, search};
 pub use shrink::{Judge, ShrinkBudget, shrink, shrink_judged};
 pub use supervisor::Supervisor;
 pub use survey::{Chart, ChartEdge, ChartState, Describe, survey};
-pub use system::{Choice, Fault, Fingerprint, Step, System};
+pub use system::{Choice, Fault, Fingerprint, Step, System, try_siblings};

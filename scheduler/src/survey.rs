@@ -1,8 +1,6 @@
 //! Writes down the whole graph of a small system, by watching the steps of an ordinary search.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
@@ -38,23 +36,32 @@ pub struct ChartEdge<Action> {
     pub target: usize,
 }
 
-/// Charts `system` from its initial state, up to each violation. Beyond `most_states` it gives up with
+/// Charts `system` from its initial state, with the listeners and limits of `search`, up to each
+/// violation. Beyond `most_states` it gives up with
 /// [`Cut::MaxNewStates`].
 pub fn survey<S: System, D: Describe<S>>(
+    search: &Search<S>,
     mut system: S,
-    listeners: &Listeners<S>,
     describe: &D,
     most_states: u64,
-    limits: Limits,
-    stop: Arc<AtomicBool>,
 ) -> Result<Chart<D::State, D::Action>, Ending> {
     let here = system.fingerprint();
     let mut surveyor = Surveyor { system, describe, here, places: FxHashMap::default() };
     surveyor.arrive()?;
-    let limits = Limits { max_new_states: Some(most_states + 1), ..limits };
+    let limits =
+        Limits { max_new_states: Some(most_states.saturating_add(1)), ..search.options.limits.clone() };
     let options =
         Options { strategy: Strategy::Ordered, multiple_errors: true, limits, ..Options::default() };
-    let outcome = Search { stop, ..Search::new(&[&Marker(listeners)], options) }.run(surveyor);
+    let Search { interrupt, started, resident_bytes, .. } = *search;
+    let marker = Marker(search.listeners);
+    let outcome = Search {
+        interrupt,
+        started,
+        resident_bytes,
+        stop: search.stop.clone(),
+        ..Search::new(&[&marker], options)
+    }
+    .run(surveyor);
     match outcome.ending {
         Ending::Exhausted if outcome.system.places.len() as u64 <= most_states => {
             Ok(outcome.system.into_chart())

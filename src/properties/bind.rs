@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use interleaf_jvm::{Arithmetic, Class, ClassId, Kind, Operator, Program, Ref, Region, Value};
 use interleaf_scheduler::Fault;
@@ -37,7 +37,7 @@ pub(super) struct Binder<'a> {
     pub scope: &'a Scope<'a>,
     pub mentions: Mentions,
     /// The text being bound, after those whose names led to it.
-    pub sources: Vec<Rc<Source>>,
+    pub sources: Vec<Arc<Source>>,
     depth: usize,
     terms: usize,
 }

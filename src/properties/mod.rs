@@ -6,8 +6,8 @@ mod keys;
 mod names;
 mod term;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 use interleaf_jvm::{ClassId, Machine, Program, What};
 use interleaf_scheduler::{
@@ -38,7 +38,7 @@ pub struct Properties {
     labels: Vec<(String, Bound)>,
     /// The threads that properties name, and the names that threads have been seen to have.
     named_threads: Vec<(String, Place)>,
-    seen_threads: RefCell<BTreeSet<String>>,
+    seen_threads: Mutex<BTreeSet<String>>,
 }
 
 impl Properties {
@@ -83,7 +83,7 @@ impl Properties {
         // Fairness tells every thread from the others.
         settings.merges_equivalent_states &= conditions.is_empty();
         settings.watched_regions.append(&mut regions);
-        Ok(Properties { formulas, conditions, labels, named_threads, seen_threads: RefCell::default() })
+        Ok(Properties { formulas, conditions, labels, named_threads, seen_threads: Mutex::default() })
     }
 
     fn specification<'p>(&self) -> Specification<'_, Machine<'p>> {
@@ -123,6 +123,26 @@ impl Properties {
         judgement
     }
 
+    /// A finding for each property that a run violates.
+    pub fn judge_all(
+        &self,
+        machine: &mut Machine<'_>,
+        path: &[Choice],
+        cycle: &[Choice],
+    ) -> Result<Vec<Finding>, Fault> {
+        let mut findings = Vec::new();
+        for property in 0..self.conditions.len() {
+            let judgement = self.specification().judge(machine, property, path, cycle);
+            machine.rewind_to_start();
+            findings.extend(judgement?.map(|Judgement { violation, .. }| Finding {
+                violation,
+                path: path.into(),
+                cycle: cycle.into(),
+            }));
+        }
+        Ok(findings)
+    }
+
     /// Shrinks any finding, with these properties or else the listeners as the judge.
     pub fn shrink<'p>(
         &self,
@@ -157,7 +177,7 @@ impl Properties {
         ending: &Ending,
         report: &mut Report,
     ) -> Result<(), Fault> {
-        let seen = self.seen_threads.borrow();
+        let seen = self.seen_threads.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((name, place)) = self.named_threads.iter().find(|(name, _)| !seen.contains(name)) {
             let near = nearest(name, seen.iter().map(String::as_str));
             let hint = near.map_or(String::new(), |near| format!("; did you mean \"{near}\"?"));
@@ -198,7 +218,7 @@ fn assumption(fairness: Fairness) -> Option<&'static str> {
 
 impl<'p> Observer<Machine<'p>> for Properties {
     fn observe(&self, machine: &mut Machine<'p>, property: usize) -> Result<Observation, Fault> {
-        let mut seen = self.seen_threads.borrow_mut();
+        let mut seen = self.seen_threads.lock().unwrap_or_else(PoisonError::into_inner);
         if self.named_threads.iter().any(|(name, _)| !seen.contains(name)) {
             seen.extend(machine.observe_threads().into_iter().map(|(_, name)| name));
         }

@@ -1,6 +1,6 @@
 //! An expression with its names resolved and its types checked.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use interleaf_jvm::{
     Arithmetic, ClassId, Kind, Location, MethodId, Program, Region, Value, class_name, descriptor_of,
@@ -81,7 +81,7 @@ pub(super) fn wider(a: Kind, b: Kind) -> Kind {
 /// A part of a text that the user wrote.
 #[derive(Clone)]
 pub(super) struct Place {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub span: Span,
 }
 

@@ -1,7 +1,9 @@
 //! Runs a finding again with recording on.
 
-use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, What};
-use interleaf_scheduler::{Choice, Fault, Finding, Step, System};
+use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, Until, What};
+use interleaf_scheduler::{Choice, Fault, Finding, Step, System, try_siblings};
+
+use super::names::thread_names;
 
 /// All that happened on the way to a violation.
 pub struct Execution<'p> {
@@ -12,6 +14,7 @@ pub struct Execution<'p> {
     pub race: Option<Race>,
     /// The `Thread` object of each thread.
     pub threads: Vec<Ref>,
+    pub thread_names: Vec<String>,
     /// The objects of the initial state, and the locks among them that main holds there.
     pub first_objects: Vec<Ref>,
     pub first_locks: Vec<Ref>,
@@ -20,10 +23,14 @@ pub struct Execution<'p> {
 /// One step of the machine.
 pub struct Stride<'p> {
     pub choice: Choice,
+    /// Whether the choice's option decided anything.
+    pub is_decision: bool,
     /// Its part of [`Execution::happenings`].
     pub happenings: std::ops::Range<usize>,
-    /// Where the thread comes to rest, unless it ends.
-    pub rest: Option<Position<'p>>,
+    /// Where the thread comes to rest, unless it ends or fails.
+    pub rest: Option<Vec<Position<'p>>>,
+    /// Whether it cannot go on from there.
+    pub is_blocked: bool,
 }
 
 /// Its two accesses are the last happenings, and belong to no stride.
@@ -45,6 +52,7 @@ impl<'p> Execution<'p> {
             cycle_start: (!finding.cycle.is_empty()).then_some(finding.path.len()),
             race: None,
             threads: Vec::new(),
+            thread_names: Vec::new(),
             first_locks: first_objects
                 .iter()
                 .copied()
@@ -57,6 +65,7 @@ impl<'p> Execution<'p> {
             finding.path.iter().chain(&finding.cycle).try_for_each(|&choice| execution.step(machine, choice));
         machine.set_recording(false);
         ran?;
+        execution.thread_names = thread_names(machine, &execution.threads);
         if !finding.violation.witnesses.is_empty() {
             execution.add_race(machine, &finding.violation.witnesses);
         }
@@ -68,14 +77,16 @@ impl<'p> Execution<'p> {
         if !options_of(machine, choice.thread).contains(&choice) {
             return Err(strayed());
         }
-        let start = self.happenings.len();
+        let (is_decision, start) = (is_decision(machine, choice), self.happenings.len());
         if machine.step(choice)? == Step::Abandoned {
             return Err(strayed());
         }
         self.happenings.append(&mut machine.take_recorded());
         self.meet_threads(machine);
-        let rest = resting_place(machine, choice.thread);
-        self.strides.push(Stride { choice, happenings: start..self.happenings.len(), rest });
+        let thread = machine.thread(choice.thread).filter(|_| machine.failure().is_none());
+        let is_blocked = thread.as_ref().is_some_and(|thread| !thread.can_run);
+        let (happenings, rest) = (start..self.happenings.len(), thread.map(|thread| thread.stack));
+        self.strides.push(Stride { choice, is_decision, happenings, rest, is_blocked });
         Ok(())
     }
 
@@ -87,14 +98,7 @@ impl<'p> Execution<'p> {
 
     /// Adds each witness's way up to its access, and then the two accesses side by side.
     fn add_race(&mut self, machine: &mut Machine<'p>, witnesses: &[Choice]) {
-        let state = machine.mark();
-        machine.begin_siblings();
-        for &choice in witnesses {
-            // The search has taken these steps, so they do not fault.
-            let _ = machine.step(choice);
-            machine.rewind(&state);
-        }
-        machine.end_siblings();
+        try_siblings(machine, witnesses);
         let is_witnessed =
             |accesses: &[RacingAccess; 2]| accesses.iter().all(|a| witnesses.contains(&a.choice));
         let Some(mut race) = machine.races().iter().copied().find(|race| is_witnessed(&race.accesses)) else {
@@ -104,16 +108,17 @@ impl<'p> Execution<'p> {
         race.accesses.sort_by_key(|access| access.is_write);
 
         let mut accesses = Vec::new();
-        for RacingAccess { choice, is_write, position } in race.accesses {
+        for RacingAccess { choice, is_write, .. } in race.accesses {
             let mut way = machine.rehearse(choice);
             let is_access = |happening: &Happening| access_of(&happening.what) == Some((race.cell, is_write));
             let Some(index) = way.iter().position(is_access) else { continue };
+            let rest = Some(way[index].stack.clone());
             accesses.push(way.swap_remove(index));
             let start = self.happenings.len();
             self.happenings.extend(way.into_iter().take(index));
             if index > 0 {
-                let happenings = start..start + index;
-                self.strides.push(Stride { choice, happenings, rest: Some(position) });
+                let (happenings, is_decision) = (start..start + index, is_decision(machine, choice));
+                self.strides.push(Stride { choice, is_decision, happenings, rest, is_blocked: false });
             }
         }
         self.race = Some(Race { cell: race.cell, first_access: self.happenings.len() });
@@ -152,6 +157,8 @@ pub fn options_of(machine: &Machine, thread: u32) -> Vec<Choice> {
     choices
 }
 
-pub fn resting_place<'p>(machine: &Machine<'p>, thread: u32) -> Option<Position<'p>> {
-    machine.thread(thread)?.stack.first().copied()
+/// Whether `choice` picks a value or a waiter, or lets a long timeout fire.
+pub fn is_decision(machine: &Machine, choice: Choice) -> bool {
+    let until = machine.thread(choice.thread).map(|thread| thread.need.until);
+    choice.option != 0 || matches!(until, Some(Until::Choice(_) | Until::Notifying(_)))
 }

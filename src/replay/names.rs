@@ -3,6 +3,8 @@
 //! An object that a variable holds for the whole run is called by that variable, such as `forks[0]` or
 //! `notFull`. Any other is numbered by class in order of appearance, such as `Account#2`.
 
+use std::collections::BTreeSet;
+
 use interleaf_jvm::{Cell, Class, ClassId, Field, Location, Machine, Origin, Ref, Shape, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,15 +16,19 @@ const BOXES: [&str; 8] = ["Boolean", "Byte", "Character", "Short", "Integer", "L
 const NAMING_ELEMENTS: u32 = 1000;
 const LONGEST_STRING: usize = 40;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Home {
     Variable(Cell),
+    /// A local variable that a lambda or local class has captured.
+    Captured(String),
     /// The inner workings of a library object, such as a lock's synchroniser or a queue's conditions.
     PartOf(Ref),
 }
 
 pub struct Names<'m, 'p> {
     pub machine: &'m Machine<'p>,
+    /// Oldest first.
+    pub objects: Vec<Ref>,
     threads: Vec<String>,
     homes: FxHashMap<Ref, Home>,
     numbered: FxHashMap<Ref, String>,
@@ -33,16 +39,15 @@ pub struct Names<'m, 'p> {
 }
 
 impl<'m, 'p> Names<'m, 'p> {
-    /// `threads` are the `Thread` objects by index. `is_stable` tells the cells that may lend their names.
-    pub fn new(
-        machine: &'m Machine<'p>,
-        objects: &[Ref],
-        threads: &[Ref],
-        is_stable: &dyn Fn(Cell) -> bool,
-    ) -> Self {
+    /// `objects` are those to look for names in. `is_stable` tells the cells that may lend their names.
+    pub fn new(machine: &'m Machine<'p>, mut objects: Vec<Ref>, is_stable: &dyn Fn(Cell) -> bool) -> Self {
+        objects.retain(|object| !object.is_null());
+        objects.sort_unstable();
+        objects.dedup();
         let mut names = Self {
             machine,
-            threads: thread_names(machine, threads),
+            threads: thread_names(machine, &objects),
+            objects: Vec::new(),
             homes: FxHashMap::default(),
             numbered: FxHashMap::default(),
             last_numbers: FxHashMap::default(),
@@ -52,7 +57,7 @@ impl<'m, 'p> Names<'m, 'p> {
         for cell in users_statics(machine) {
             names.lend_name(cell, true, is_stable);
         }
-        for &object in objects {
+        for &object in &objects {
             let class = machine.class_of(object);
             if class.origin == Origin::User {
                 for ancestor in machine.program.lineage(class) {
@@ -61,7 +66,10 @@ impl<'m, 'p> Names<'m, 'p> {
                 users_fields(machine, object).for_each(|cell| names.lend_name(cell, false, is_stable));
             }
         }
+        names.name_captures(&objects, is_stable);
         objects.iter().for_each(|&object| names.adopt_parts(object));
+        objects.iter().for_each(|&object| names.name_arrays_of(object));
+        names.objects = objects;
         names
     }
 
@@ -85,6 +93,22 @@ impl<'m, 'p> Names<'m, 'p> {
         }
     }
 
+    /// A local variable lends its name only if neither it nor its object could mean another.
+    fn name_captures(&mut self, objects: &[Ref], is_stable: &dyn Fn(Cell) -> bool) {
+        let machine = self.machine;
+        let captures: BTreeSet<_> = objects.iter().flat_map(|&object| machine.captures(object)).collect();
+        let users = machine.program.classes().filter(|class| class.origin == Origin::User);
+        let fields: FxHashSet<_> = users.flat_map(|class| &class.fields).map(|field| &field.name).collect();
+        for (name, object) in &captures {
+            let rivals = captures.iter().filter(|(other_name, other)| other_name == name || other == object);
+            if !self.homes.contains_key(object) && !fields.contains(name) && rivals.take(2).count() == 1 {
+                self.homes.insert(*object, Home::Captured(name.clone()));
+                let elements = (0..NAMING_ELEMENTS).map_while(|index| machine.element_cell(*object, index));
+                elements.for_each(|cell| self.lend_name(cell, true, is_stable));
+            }
+        }
+    }
+
     fn adopt_parts(&mut self, whole: Ref) {
         let machine = self.machine;
         let class = machine.class_of(whole);
@@ -102,12 +126,34 @@ impl<'m, 'p> Names<'m, 'p> {
         }
     }
 
+    /// Names the array behind a named `ArrayList` or the like.
+    fn name_arrays_of(&mut self, owner: Ref) {
+        let (machine, class) = (self.machine, self.machine.class_of(owner));
+        if class.origin != Origin::Library || !self.homes.contains_key(&owner) {
+            return;
+        }
+        let fields = machine.program.lineage(class).flat_map(|class| &class.fields);
+        for field in fields.filter(|field| !field.is_static() && field.descriptor.starts_with('[')) {
+            if let Some(array) = machine.field_object(owner, &field.name) {
+                self.homes.entry(array).or_insert(Home::Variable(machine.field_cell(owner, field)));
+            }
+        }
+    }
+
     /// The library object that `object` is a part of, or else itself.
     pub fn whole(&self, mut object: Ref) -> Ref {
         while let Some(&Home::PartOf(whole)) = self.homes.get(&object) {
             object = whole;
         }
         object
+    }
+
+    /// The one named object of a class, if there is no other.
+    pub fn only_instance(&self, class: &Class) -> Option<Ref> {
+        let is_instance =
+            |&&object: &&Ref| self.machine.program.is_subtype(self.machine.class_of(object).id, class.id);
+        let mut instances = self.homes.keys().filter(is_instance);
+        instances.next().copied().filter(|_| instances.next().is_none())
     }
 
     pub fn thread(&self, index: u32) -> String {
@@ -132,8 +178,9 @@ impl<'m, 'p> Names<'m, 'p> {
             let started = machine.thread_index(object).map(|index| self.thread(index));
             return started.unwrap_or_else(|| machine.thread_name(object));
         }
-        match self.homes.get(&object).copied() {
+        match self.homes.get(&object).cloned() {
             Some(Home::Variable(cell)) => self.location(cell),
+            Some(Home::Captured(name)) => name,
             Some(Home::PartOf(whole)) => self.object(whole),
             None => self.literal(object).unwrap_or_else(|| self.number(object, class)),
         }
@@ -194,7 +241,7 @@ impl<'m, 'p> Names<'m, 'p> {
         if class.name.starts_with(ATOMICS) && field.name == "value" {
             return self.object(cell.object);
         }
-        let name = field.name.strip_prefix("val$").unwrap_or(&field.name);
+        let name = field.name.as_str();
         let is_unique =
             class.origin == Origin::User && (field.is_static() || self.instances.get(&class.id) == Some(&1));
         if is_unique && *self.bare_fields.entry(name).or_insert(cell.location) == cell.location {
@@ -205,8 +252,16 @@ impl<'m, 'p> Names<'m, 'p> {
     }
 }
 
-/// Tells apart threads that share a name or have none.
-fn thread_names(machine: &Machine, threads: &[Ref]) -> Vec<String> {
+/// A name for each thread by index, from those of `objects` that are threads. No two are the same.
+pub fn thread_names(machine: &Machine, objects: &[Ref]) -> Vec<String> {
+    let mut threads = vec![Ref::NULL; machine.thread_count() as usize];
+    for &object in objects.iter().filter(|object| !object.is_null()) {
+        if machine.program.extends(machine.class_of(object), "java/lang/Thread")
+            && let Some(index) = machine.thread_index(object)
+        {
+            threads[index as usize] = object;
+        }
+    }
     let mut taken = FxHashSet::default();
     let name = |(index, &object): (usize, &Ref)| {
         let name = if object.is_null() { String::new() } else { machine.thread_name(object) };
@@ -231,12 +286,11 @@ pub fn users_statics(machine: &Machine) -> Vec<Cell> {
     fields.map(|field| machine.static_cell(field)).collect()
 }
 
-/// The instance fields of `object` that the user wrote, or that hold the user's local variables.
+/// The instance fields of `object` that the user wrote.
 pub fn users_fields<'a>(machine: &'a Machine, object: Ref) -> impl Iterator<Item = Cell> + 'a {
     let classes =
         machine.program.lineage(machine.class_of(object)).filter(|class| class.origin == Origin::User);
-    let is_named =
-        |field: &&Field| !field.is_static() && (!field.is_synthetic() || field.name.starts_with("val$"));
+    let is_named = |field: &&Field| !field.is_static() && !field.is_synthetic();
     classes
         .flat_map(|class| &class.fields)
         .filter(is_named)

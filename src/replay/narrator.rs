@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::execution::{Execution, access_of};
 use super::names::{ATOMICS, CONCURRENT, LOCKS, Names, abridged, simple_name};
+use super::turns::code_of;
 use crate::report::Action;
 
 const LONGEST_PRINT: usize = 60;
@@ -41,7 +42,7 @@ impl Usage {
             let Some(call) = happenings.chunk_by(is_same_call).next_back() else { continue };
             let is_unsafe =
                 |entry: &Position| !entry.class.name.starts_with(CONCURRENT) && !is_primitive(entry);
-            if last.rest.is_some_and(|rest| !rest.is_users())
+            if last.rest.as_deref().is_some_and(|rest| entry_of(rest).is_some())
                 && entry_of(&call[0].stack).is_some_and(is_unsafe)
             {
                 let cells = call.iter().filter_map(|happening| access_of(&happening.what));
@@ -73,8 +74,8 @@ pub struct Narrator<'a, 'p> {
     pub holds: FxHashMap<u32, Vec<Hold>>,
     /// The object of each thread's latest library call.
     pub receivers: FxHashMap<u32, Ref>,
-    /// The values that the running thread has seen since it was switched to.
-    seen: FxHashMap<Cell, Value>,
+    /// The values that the running thread has seen since it last synchronised, and where.
+    seen: FxHashMap<Cell, (Value, String)>,
     thrown: FxHashSet<Ref>,
 }
 
@@ -152,6 +153,9 @@ impl<'a, 'p> Narrator<'a, 'p> {
     }
 
     fn track(&mut self, happening: &Happening) {
+        if matches!(happening.what, What::Lock(_) | What::Join(_)) {
+            self.seen.clear();
+        }
         match happening.what {
             // A pool's worker locks itself while it runs a task, which is no concern of the user's.
             _ if !happening.stack.iter().any(Position::is_users) => {}
@@ -201,6 +205,9 @@ impl<'a, 'p> Narrator<'a, 'p> {
         };
         let receiver =
             objects.iter().flat_map(|&object| [self.names.whole(object), object]).find(is_receiver);
+        // What a call does to an object that is not yet shared goes unrecorded.
+        let receiver =
+            receiver.or_else(|| self.names.only_instance(entry.class).filter(|_| call.iter().any(is_effect)));
         let receiver = receiver.filter(|&object| !is_incidental(self, object));
         self.receivers.insert(thread, receiver.unwrap_or_default());
 
@@ -245,7 +252,9 @@ impl<'a, 'p> Narrator<'a, 'p> {
         };
         let program = self.names.machine.program;
         let is_content = |(cell, _): (Cell, bool)| {
-            program.field_of(cell.location).is_none_or(|field| !field.is_static() && !field.is_final())
+            program
+                .field_of(cell.location)
+                .is_none_or(|field| !field.is_final() && program.class(field.class).name.starts_with(ATOMICS))
         };
         entry_of(&happening.stack).is_some_and(is_plain_atomic)
             && access_of(&happening.what).is_some_and(is_content)
@@ -262,7 +271,16 @@ impl<'a, 'p> Narrator<'a, 'p> {
             matches!(value, Value::Ref(object) if !object.is_null()) && !self.usage.written.contains(&cell);
         let is_in_sight = self.usage.torn.contains(&cell)
             || (is_users || self.is_atomic_access(happening)) && self.is_variable(cell) && !is_wiring;
-        is_in_sight && (self.seen.insert(cell, value) != Some(value) || is_write)
+        if !is_in_sight {
+            return false;
+        }
+        // To see a value again is news only in a loop.
+        let here = code_of(&happening.stack);
+        let is_known = self.seen.get(&cell).is_some_and(|(known, there)| *known == value && *there != here);
+        if is_write || !is_known {
+            self.seen.insert(cell, (value, here));
+        }
+        is_write || !is_known
     }
 
     /// `is_last` says that the happening ends its call.
@@ -275,9 +293,25 @@ impl<'a, 'p> Narrator<'a, 'p> {
                 let (location, value) = (self.names.location(cell), self.names.value_in(cell, value));
                 if is_write { Action::Write { location, value } } else { Action::Read { location, value } }
             }
-            What::Lock(_) | What::Unlock(_) if is_threads_own_locking(happening) => return None,
+            What::Lock(_) | What::Unlock(_) if is_incidental_locking(happening) => return None,
+            What::Lock(lock) if entry_of(&happening.stack).is_some_and(is_wait) => {
+                Action::Wake { lock: self.names.object(lock) }
+            }
             What::Lock(lock) => Action::Lock { lock: self.names.object(lock) },
             What::Unlock(lock) => Action::Unlock { lock: self.names.object(lock) },
+            What::Enqueue(lock) => note(format!("queue for {}", self.names.object(lock))),
+            What::Initialize(mirror) => note(format!(
+                "initialise {}",
+                simple_name(self.names.machine, self.names.machine.mirrored(mirror))
+            )),
+            What::Inquire(object) => {
+                let method = &entry_of(&happening.stack)?.method.name;
+                let is_question =
+                    ["is", "has", "get", "interrupted"].iter().any(|start| method.starts_with(start));
+                is_question
+                    .then(|| Action::Call { call: format!("{}.{method}()", self.names.object(object)) })?
+            }
+            What::FailToLock(_) if entry_of(&happening.stack)?.method.name != "tryLock" => return None,
             What::FailToLock(lock) => note(format!("fail to lock {}", self.names.object(lock))),
             What::Wait(queue) => Action::Wait { on: self.names.object(queue) },
             What::Notify(queue, ref woken) => Action::Notify {
@@ -324,12 +358,19 @@ fn is_same_call(a: &Happening, b: &Happening) -> bool {
     entry(a) == entry(b) && callers(&a.stack).eq(callers(&b.stack))
 }
 
+fn is_wait(entry: &Position) -> bool {
+    entry.method.name == "wait" || entry.method.name.starts_with("await")
+}
+
 fn is_effect(happening: &Happening) -> bool {
     matches!(happening.what, What::Write(..) | What::Lock(_) | What::Start(_) | What::Park(_))
 }
 
-fn is_threads_own_locking(happening: &Happening) -> bool {
-    entry_of(&happening.stack).is_some_and(|entry| entry.class.name == "java/lang/Thread")
+/// Whether the library locks a thread or an exception for its own ends.
+fn is_incidental_locking(happening: &Happening) -> bool {
+    let is_in = |at: Option<&Position>, class: &str| at.is_some_and(|at| at.class.name == class);
+    is_in(entry_of(&happening.stack), "java/lang/Thread")
+        || is_in(happening.stack.first(), "java/lang/Throwable")
 }
 
 /// Objects whose changes are caches or bookkeeping.

@@ -12,6 +12,7 @@ use super::names::{Names, abridged};
 use super::narrator::{Narrator, Told, Usage, entry_of};
 use super::sources::SourceFiles;
 use super::stalls;
+use super::turns::schedule_of;
 use crate::report::{
     Action, Counterexample, Explanation, Frame, RacingAccess, Stall, ThreadSnapshot, Trace, TraceStep, listed,
 };
@@ -30,10 +31,8 @@ pub fn tell<'p>(
     sources: &mut SourceFiles,
 ) -> Counterexample {
     let usage = Usage::of(execution);
-    let mut objects = [machine.reachable(), execution.first_objects.clone()].concat();
-    objects.sort_unstable();
-    objects.dedup();
-    let names = Names::new(machine, &objects, &execution.threads, &|cell| !usage.written.contains(&cell));
+    let objects = [&machine.reachable()[..], &execution.first_objects, &execution.threads].concat();
+    let names = Names::new(machine, objects, &|cell| !usage.written.contains(&cell));
     let mut story = Story {
         narrator: Narrator::new(names, &usage, &execution.first_locks),
         execution,
@@ -49,6 +48,7 @@ pub fn tell<'p>(
     }
     story.error.snapshot = machine.live_threads().map(|thread| story.snapshot(&thread)).collect();
     story.error.output = machine.prologue_output().to_owned() + &execution.printed();
+    story.error.schedule = Some(schedule_of(execution));
     story.finish()
 }
 
@@ -63,8 +63,7 @@ struct Story<'a, 'p> {
 impl<'p> Story<'_, 'p> {
     fn add_steps(&mut self) {
         let execution = self.execution;
-        let threads = 0..execution.threads.len() as u32;
-        self.error.trace.threads = threads.map(|index| self.narrator.names.thread(index)).collect();
+        self.error.trace.threads.clone_from(&execution.thread_names);
         let end = execution.race.map_or(execution.happenings.len(), |race| race.first_access);
         let cycle = execution.cycle_happening();
         self.add_stretch(0..cycle.unwrap_or(end), false);
@@ -142,12 +141,16 @@ impl<'p> Story<'_, 'p> {
     fn explain_failure(&mut self, failure: &Failure<'p>) {
         let Some(thrown) = failure.chain.first() else { return };
         let kind = thrown.class.rsplit(['.', '$']).next().unwrap_or_default();
-        let is_the_throw = |step: &&mut TraceStep| {
+        let is_the_throw = |step: &TraceStep| {
             let is_it = |action: &Action| matches!(action, Action::Throw { exception } if exception == kind);
             step.thread == failure.thread as usize && step.actions.iter().any(is_it)
         };
-        match self.error.trace.steps.iter_mut().rfind(is_the_throw) {
-            Some(step) => step.marked = true,
+        let steps = &mut self.error.trace.steps;
+        let is_unwinding =
+            |step: &mut TraceStep| step.actions.iter().all(|action| matches!(action, Action::Unlock { .. }));
+        while steps.pop_if(is_unwinding).is_some() {}
+        match steps.iter().rposition(is_the_throw) {
+            Some(index) => steps[index].marked = true,
             None => {
                 self.add_step(failure.thread, &thrown.stack, Action::Throw { exception: kind.into() }, true)
             }
@@ -219,7 +222,7 @@ impl<'p> Story<'_, 'p> {
                 !thread.in_atomic_section,
                 place_in_cycle.unwrap_or(usize::MAX),
                 is_joining(thread),
-                wish.is_lock,
+                !wish.threads.is_empty(),
             )
         });
         let mut stalls = Vec::new();
@@ -238,13 +241,19 @@ impl<'p> Story<'_, 'p> {
         }
 
         let cycle: Vec<_> = cycle.iter().map(|&thread| self.narrator.names.thread(thread)).collect();
-        let Some(Stall { thread, waits, .. }) = stalls.first() else { return self.explain_other() };
+        let Some(Stall { thread, waits, holds, .. }) = stalls.first() else { return self.explain_other() };
         let members =
             if cycle.len() > MOST_NAMED { format!("{} threads", cycle.len()) } else { listed(&cycle) };
         self.error.summary = match cycle.len() {
             _ if stuck.iter().any(|thread| thread.in_atomic_section) => {
                 format!(
                     "Deadlock: {thread} waits {waits}, inside an atomic section in which no other thread may run."
+                )
+            }
+            0 if !holds.is_empty() => {
+                format!(
+                    "Deadlock: {thread} waits {waits} while it holds {}, and no thread can go on.",
+                    listed(holds)
                 )
             }
             0 | 1 => format!("Deadlock: {thread} waits {waits}, and no thread can go on."),

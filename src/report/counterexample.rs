@@ -3,7 +3,7 @@
 use interleaf_scheduler::Violation;
 use serde::Serialize;
 
-use super::{Frame, Trace};
+use super::{Frame, Schedule, Trace};
 
 /// JPF's limit on the details in a result line.
 const RESULT_DETAILS_LENGTH: usize = 50;
@@ -24,6 +24,7 @@ pub struct Counterexample {
     pub snapshot: Vec<ThreadSnapshot>,
     /// What this execution printed.
     pub output: String,
+    pub schedule: Option<Schedule>,
 }
 
 impl Counterexample {

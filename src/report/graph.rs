@@ -21,6 +21,8 @@ pub struct Graph {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct GraphState {
     pub labels: Vec<Label>,
+    /// Where each live thread is.
+    pub threads: Vec<Label>,
     /// Whether no thread can take a step.
     pub terminal: bool,
     /// The class names of the properties that are violated here.
@@ -75,9 +77,13 @@ impl Graph {
         let mut line = |text: String| writeln!(dot, "  {text};").expect("a string takes any text");
         for (id, state) in self.states.iter().enumerate() {
             let values = state.labels.iter().map(|Label { name, value }| format!("{name} = {value}"));
+            let threads = state.threads.iter().map(|Label { name, value }| format!("{name} {value}"));
             let violated = state.violates.iter().filter_map(|class| class.rsplit('.').next());
-            let lines =
-                [format!("s{id}")].into_iter().chain(values).chain(violated.map(|p| format!("violates {p}")));
+            let lines = [format!("s{id}")]
+                .into_iter()
+                .chain(values)
+                .chain(threads)
+                .chain(violated.map(|p| format!("violates {p}")));
             let terminal = if state.terminal { ", peripheries=2" } else { "" };
             let alarm =
                 if state.violates.is_empty() { "" } else { ", color=\"#c0262d\", fillcolor=\"#ffe3e3\"" };

@@ -12,6 +12,7 @@ mod proof;
 mod publisher;
 #[cfg(test)]
 mod samples;
+mod schedule;
 mod section;
 mod text;
 mod topics;
@@ -29,8 +30,9 @@ pub use counterexample::{Counterexample, Explanation, RacingAccess, Stall, Threa
 pub use graph::{Graph, GraphState, Label, Transition};
 pub use publisher::Publisher;
 pub(crate) use publisher::write_file;
+pub use schedule::{Place, Schedule, Turn};
 pub use section::{Block, Section};
-pub(crate) use text::listed;
+pub(crate) use text::{counted, listed};
 pub use text::{printable, printable_lines};
 pub use topics::{Phase, Topic, Topics};
 pub use trace::{Action, Frame, Trace, TraceStep};

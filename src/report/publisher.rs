@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use interleaf_scheduler::Fault;
 
-use super::{Appearance, Console, Phase, Report, Topic, Topics, printable_lines};
+use super::{Appearance, Console, Graph, Phase, Report, Schedule, Topic, Topics, printable_lines};
 use crate::Config;
 use crate::locate::has_extension;
 
@@ -17,14 +17,16 @@ enum Format {
     Html,
     Proof,
     Graph,
+    Schedule,
 }
 
-const FILE_KEYS: [(&str, Format); 5] = [
+const FILE_KEYS: [(&str, Format); 6] = [
     ("report.console.file", Format::Text),
     ("report.json", Format::Json),
     ("report.html", Format::Html),
     ("report.proof", Format::Proof),
     ("report.graph", Format::Graph),
+    ("schedule.save", Format::Schedule),
 ];
 
 #[derive(Clone, Debug)]
@@ -50,7 +52,10 @@ impl Publisher {
             {
                 return Err(config.invalid(key, format!("{} must end in .dot or .json", path.display())));
             }
-            write_file(&path, "").map_err(|fault| config.invalid(key, fault))?;
+            // A saved schedule is a regression test, which a run without a violation must not destroy.
+            if format != Format::Schedule || !path.is_file() {
+                write_file(&path, "").map_err(|fault| config.invalid(key, fault))?;
+            }
             files.push((format, path));
         }
         let time_limit =
@@ -75,18 +80,27 @@ impl Publisher {
 
     pub fn write_files(&self, report: &Report) -> Result<(), Fault> {
         for (format, path) in &self.files {
-            let contents = match (format, &report.graph) {
-                (Format::Text, _) => {
-                    Console { appearance: Appearance::PLAIN, ..self.console.clone() }.render(report)
+            let contents = match format {
+                Format::Text => {
+                    Some(Console { appearance: Appearance::PLAIN, ..self.console.clone() }.render(report))
                 }
-                (Format::Json, _) => report.to_json(),
-                (Format::Html, _) => report.to_html(),
-                (Format::Proof, _) => report.to_proof(self.time_limit)?,
-                (Format::Graph, Some(graph)) if has_extension(path, "json") => graph.to_json(),
-                (Format::Graph, Some(graph)) => graph.to_dot(),
-                (Format::Graph, None) => continue,
+                Format::Json => Some(report.to_json()),
+                Format::Html => Some(report.to_html()),
+                Format::Proof => Some(report.to_proof(self.time_limit)?),
+                Format::Graph if has_extension(path, "json") => report.graph.as_ref().map(Graph::to_json),
+                Format::Graph => report.graph.as_ref().map(Graph::to_dot),
+                Format::Schedule => {
+                    report.errors.first().and_then(|error| error.schedule.as_ref()).map(Schedule::to_json)
+                }
             };
-            write_file(path, contents)?;
+            match contents {
+                Some(contents) => write_file(path, contents)?,
+                // An empty file that cannot be removed does no harm.
+                None if path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) => {
+                    drop(fs::remove_file(path))
+                }
+                None => {}
+            }
         }
         Ok(())
     }

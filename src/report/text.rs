@@ -61,7 +61,7 @@ pub(crate) fn listed(items: &[String]) -> String {
 }
 
 /// Such as `1 step` or `2 steps`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -94,6 +94,10 @@ pub enum Action {
     Wait {
         on: String,
     },
+    /// Takes the lock again after a wait.
+    Wake {
+        lock: String,
+    },
     Notify {
         on: String,
         woken: Vec<String>,
@@ -135,6 +139,7 @@ impl fmt::Display for Action {
             Self::Lock { lock } => write!(f, "lock {lock}"),
             Self::Unlock { lock } => write!(f, "unlock {lock}"),
             Self::Wait { on } => write!(f, "wait on {on}"),
+            Self::Wake { lock } => write!(f, "wake, lock {lock}"),
             Self::Notify { on, woken } if woken.is_empty() => write!(f, "notify {on}: no one waits"),
             Self::Notify { on, woken } => write!(f, "notify {on}: wakes {}", woken.join(", ")),
             Self::Start { thread } => write!(f, "start {thread}"),

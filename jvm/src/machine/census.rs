@@ -6,10 +6,10 @@ use noak::reader::AttributeContent;
 use noak::reader::cpool::Index;
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::{HEADER_WORDS, Machine, Position, Ref};
+use super::{HEADER_WORDS, Machine, Ref};
 use crate::code::Pc;
 use crate::code::arithmetic::Word;
-use crate::program::{Body, Class, ClassId, Field, Location, Origin, Shape};
+use crate::program::{Body, Class, ClassId, Field, Location, Method, Origin, Shape};
 
 /// A census gives up on a heap after this many objects.
 const MAX_OBJECTS: usize = 100_000;
@@ -136,7 +136,7 @@ impl<'p> Machine<'p> {
             }
             Variable::Local { pc, slot } => {
                 let at = self.position(pc);
-                let name = local_name(at, slot).unwrap_or_else(|| format!("#{slot}"));
+                let name = local_name(at.method, at.offset, slot).unwrap_or_else(|| format!("#{slot}"));
                 format!("local {name} in {}", self.program.method_name(at.method))
             }
             Variable::Instances(class) => format!("the number of {} objects", class_name(class)),
@@ -154,15 +154,15 @@ impl<'p> Machine<'p> {
 }
 
 /// Only a class compiled with `-g` has such names.
-fn local_name(at: Position<'_>, slot: u16) -> Option<String> {
-    let Body::File(file, index) = &at.method.body else { return None };
+pub(super) fn local_name(method: &Method, offset: u16, slot: u16) -> Option<String> {
+    let Body::File(file, index) = &method.body else { return None };
     let attributes = file.parsed().methods[*index].attributes();
     let AttributeContent::Code(code) = file.attribute(attributes, "Code").ok()?? else { return None };
     let table = file.raw_attribute(code.attributes(), "LocalVariableTable").ok()??;
     let (numbers, _) = table.content().get(2..)?.as_chunks();
     numbers.as_chunks::<5>().0.iter().find_map(|entry| {
         let [start, length, name, _descriptor, own_slot] = entry.map(u16::from_be_bytes);
-        let is_in_scope = at.offset.checked_sub(start).is_some_and(|offset| offset < length);
+        let is_in_scope = offset.checked_sub(start).is_some_and(|offset| offset < length);
         if own_slot == slot && is_in_scope { file.text(Index::new(name).ok()?).ok() } else { None }
     })
 }

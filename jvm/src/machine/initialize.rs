@@ -74,6 +74,7 @@ impl Machine<'_> {
         if class.origin == Origin::User {
             // Never free, since nothing notes the threads that only find the class initialised.
             self.permit(Action::Visible)?;
+            self.record(|_| super::What::Initialize(mirror));
         } else {
             if !self.in_prologue && self.threads[self.current].quiet_depth == 0 {
                 self.sharing.preload(class.id);

@@ -1,6 +1,7 @@
 //! The state of a run, and the means to move it forwards and back.
 
 mod access;
+mod captures;
 mod census;
 mod collect;
 mod counters;

@@ -25,6 +25,12 @@ pub enum What {
     Wait(Ref),
     /// With the threads that it wakes.
     Notify(Ref, Vec<u32>),
+    /// Joins a synchroniser's queue.
+    Enqueue(Ref),
+    /// Asks the machine about this thread or synchroniser: whether it is alive, held, and the like.
+    Inquire(Ref),
+    /// Begins to initialise the user's class with this mirror.
+    Initialize(Ref),
     Start(u32),
     Join(u32),
     End,
@@ -51,6 +57,7 @@ impl What {
             Lock(object) | Unlock(object) | FailToLock(object) | Wait(object) | Notify(object, _) => {
                 [Some(object), None]
             }
+            Enqueue(object) | Inquire(object) | Initialize(object) => [Some(object), None],
             Interrupt(object) | Park(object) | Throw(object) => [Some(object), None],
             Start(_) | Join(_) | End | Unpark(_) | Sleep | TimeOut | Choose(_) | Print(_) => [None, None],
         };

@@ -111,11 +111,20 @@ pub struct Sharing {
     own: Code,
     /// Some action of this round went by as free and was not, so footprints may lack what orders them.
     pub has_refuted: bool,
+    /// Every cell and lock is visible, with no need to learn of it.
+    sees_all: bool,
 }
 
 impl Sharing {
     pub fn new(reduction: Reduction) -> Self {
-        Sharing { reduction, facts: Arc::default(), codes: Vec::new(), own: 0, has_refuted: false }
+        Sharing {
+            reduction,
+            facts: Arc::default(),
+            codes: Vec::new(),
+            own: 0,
+            has_refuted: false,
+            sees_all: false,
+        }
     }
 
     /// Knows as much, but from now on learns by itself.
@@ -126,6 +135,13 @@ impl Sharing {
             facts: Arc::new(Facts { learnt, assumptions, ..Facts::default() }),
             ..Sharing::new(reduction)
         }
+    }
+
+    /// Knows only which classes have been initialised ahead.
+    pub fn for_replay(&self) -> Self {
+        let sharing = Sharing { sees_all: true, ..Sharing::new(Reduction::Off) };
+        locked(&sharing.facts.learnt).preloads.clone_from(&locked(&self.facts.learnt).preloads);
+        sharing
     }
 
     /// Puts all that has been learnt into effect, and gives the classes to initialise.
@@ -197,7 +213,12 @@ impl Sharing {
     #[cold]
     fn learn(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {
         let info = program.location(location);
-        if self.reduction == Reduction::Off && info.is_users_variable && location.is_contents() {
+        // A visible queue, or monitor that is only asked about, would make the library take another way.
+        let is_seen = match self.sees_all {
+            true => !location.is_queue() && (is_write || usage != Usage::Locking),
+            false => self.reduction == Reduction::Off && info.is_users_variable && location.is_contents(),
+        };
+        if is_seen {
             self.set_code(location, VISIBLE);
             return Level::Visible;
         }

@@ -116,6 +116,14 @@ impl Machine<'_> {
         Ok(fork)
     }
 
+    /// An unreduced copy that rests at every access to anything shared, whatever has been learnt.
+    pub fn fork_for_replay(&self) -> Result<Self, Fault> {
+        let mut fork = self.fork();
+        fork.sharing = self.sharing.for_replay();
+        fork.restart()?;
+        Ok(fork)
+    }
+
     /// Returns to the initial state of this round.
     pub fn rewind_to_start(&mut self) {
         self.rewind(&self.initial.clone());

@@ -82,6 +82,7 @@ fn has_queue(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 fn probe_owner(vm: &mut Machine<'_>, lock: Ref) -> Flow<Option<u32>> {
     let action = vm.lock_action(vm.monitor(lock), true, Action::Visible);
     vm.permit(action)?;
+    vm.record(|_| What::Inquire(lock));
     Ok(vm.lock_owner(lock))
 }
 
@@ -115,6 +116,7 @@ fn enqueue(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     vm.enqueue(vm.current, args.get(0));
     let thread = vm.threads.edit(vm.current);
     (thread.wants_shared, thread.is_signalled) = (args.get(1), thread.rank == 0);
+    vm.record(|_| What::Enqueue(args.get(0)));
     VOID
 }
 
@@ -153,6 +155,7 @@ fn queued_threads(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     vm.require_exposed(queue_location(vm, args.get(0)))?;
     vm.permit(Action::Visible)?;
     vm.single_out_all();
+    vm.record(|_| What::Inquire(args.get(0)));
     let mut queued: Vec<_> = vm.queued(args.get(0)).map(|index| vm.threads[index]).collect();
     queued.sort_by_key(|thread| thread.rank);
     let is_wanted = |wants_shared| args.get(if wants_shared { 2 } else { 1 });

@@ -183,6 +183,7 @@ fn observe(vm: &mut Machine<'_>, thread: Ref, detail: Location) -> Flow<Option<u
             vm.permit(Action::Visible)?;
         }
     }
+    vm.record(|_| What::Inquire(thread));
     Ok(index)
 }
 
@@ -247,6 +248,7 @@ fn is_interrupted(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     } else {
         vm.permit_atomic(Location::interrupt(vm.thread_index(thread)), false)?;
     }
+    vm.record(|_| What::Inquire(thread));
     give(is_set)
 }
 

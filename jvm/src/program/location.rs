@@ -61,6 +61,11 @@ impl Location {
         self.0 % LOCATIONS_PER_SITE == 1
     }
 
+    pub(crate) fn is_queue(self) -> bool {
+        let site = self.0 / LOCATIONS_PER_SITE;
+        site >= Self::RESERVED_SITES && self == Site(site * LOCATIONS_PER_SITE).queue()
+    }
+
     /// The interrupt flag of a thread, or of those not yet started.
     pub(crate) fn interrupt(thread: Option<u32>) -> Location {
         Location(Self::INTERRUPTS + thread.map_or(0, |index| (index + 1).min(DISTINCT_THREADS)))

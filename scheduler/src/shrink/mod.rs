@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use edits::{Editable, edit};
 pub use judged::{Judge, shrink_judged};
 
-use crate::{Choice, Event, Fault, Finding, Fingerprint, Listeners, Step, System, Violation};
+use crate::{Choice, Event, Fault, Finding, Fingerprint, Listeners, Step, System, Violation, try_siblings};
 
 /// Counting steps keeps the result repeatable. The clock only guards against slow steps.
 #[derive(Clone, Copy, Debug)]
@@ -162,13 +162,8 @@ impl<S: System> Shrinker<'_, S> {
         if choices.is_empty() {
             self.observe(Event::Ended, &mut violations);
         } else if self.needs_expansion {
-            let state = self.system.mark();
-            self.system.begin_siblings();
-            for choice in choices {
-                self.step(choice);
-                self.system.rewind(&state);
-            }
-            self.system.end_siblings();
+            try_siblings(self.system, &choices);
+            self.steps_left = self.steps_left.saturating_sub(choices.len() as u64);
             self.observe(Event::Expanded, &mut violations);
         }
         let wanted = &self.best.violation;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use interleaf_scheduler::{Chart, Choice, Cut, Describe, Ending, Fault, Limits, Step, System, survey};
+use interleaf_scheduler::{
+    Chart, Choice, Cut, Describe, Ending, Fault, Options, Search, Step, System, survey,
+};
 
 use crate::graph::{Graph, Node, Tracker};
 
@@ -23,7 +25,7 @@ impl Describe<Graph> for Numbers {
 
 fn chart(graph: Graph, forbidden: &[usize], most_states: u64) -> Result<Chart<usize, u32>, Ending> {
     let tracker = Tracker { forbidden: forbidden.iter().copied().collect(), ..Tracker::default() };
-    survey(graph, &[&tracker], &Numbers, most_states, Limits::default(), Default::default())
+    survey(&Search::new(&[&tracker], Options::default()), graph, &Numbers, most_states)
 }
 
 #[test]

@@ -12,7 +12,12 @@ pub(super) fn explain(page: &mut Page, error: &Counterexample) {
         page.end_line();
     }
     page.line(&error.property);
-    let Some(explanation) = &error.explanation else { return page.verbatim(&error.details) };
+    if error.details == error.summary {
+        return;
+    }
+    let Some(explanation) = &error.explanation else {
+        return page.verbatim(&without_library_frames(&error.details));
+    };
     // The explanation replaces the listener's line for each thread.
     page.line(error.details.lines().next().unwrap_or_default());
     for (sentence, place) in explanation.sentences() {
@@ -24,6 +29,21 @@ pub(super) fn explain(page: &mut Page, error: &Counterexample) {
             page.end_line();
         }
     }
+}
+
+/// In a stack trace, keeps only the ends of each run of the JDK's frames.
+fn without_library_frames(details: &str) -> String {
+    let is_library = |line: &str| {
+        ["java.", "jdk.", "sun."].iter().any(|package| line.starts_with(&format!("\tat {package}")))
+    };
+    let lines: Vec<_> = details.lines().collect();
+    let fold = |run: &[&str]| match run {
+        [first, inner @ .., last] if inner.len() > 1 => {
+            format!("{first}\n\t... {} more in the library\n{last}", inner.len())
+        }
+        _ => run.join("\n"),
+    };
+    lines.chunk_by(|a, b| is_library(a) && is_library(b)).map(fold).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn snapshot(page: &mut Page, threads: &[ThreadSnapshot]) {

@@ -15,9 +15,9 @@ use crate::report::{Frame, Trace, TraceStep};
 const GAP: usize = 2;
 const LONGEST_NAME: usize = 20;
 /// The source gives way to the lanes until it is this narrow.
-const NARROW_SOURCE: usize = 28;
+const NARROW_SOURCE: usize = 26;
 /// Actions are wrapped rather than given fewer columns than this.
-const NARROW_ACTION: usize = 24;
+const NARROW_ACTION: usize = 18;
 /// Steps shown at each end of one thread's uninterrupted run.
 const RUN_MARGIN: usize = 8;
 /// Steps shown at the start and the end of a long trace.
@@ -68,8 +68,8 @@ fn shown_steps(trace: &Trace) -> Vec<usize> {
 struct Layout<'a> {
     trace: &'a Trace,
     names: Vec<String>,
-    /// The file of every step, if they all have the same. Places then name the method instead.
-    only_file: Option<&'a str>,
+    /// The file of most steps. It heads the column, and places in it name their method instead.
+    main_file: Option<&'a str>,
     number_width: usize,
     /// Where each thread's lane begins. `None` if there is no room for lanes.
     offsets: Option<Vec<usize>>,
@@ -82,12 +82,13 @@ impl<'a> Layout<'a> {
     fn new(trace: &'a Trace, shown: &[usize], width: usize) -> Self {
         let steps = || shown.iter().map(|&index| &trace.steps[index]);
         let places = || steps().filter_map(TraceStep::place);
-        let files: BTreeSet<_> = places().map(Frame::file_name).collect();
-        let only_file = files.first().copied().filter(|_| files.len() == 1);
+        let mut files: Vec<_> = places().map(Frame::file_name).collect();
+        files.sort_unstable();
+        let main_file = files.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
         let names: Vec<_> = trace.threads.iter().map(|name| short_name(name, width / 4)).collect();
 
         let number_width = trace.steps.len().to_string().len() + 1;
-        let place_width = widest(places().map(|frame| place(frame, only_file))).min(width / 4);
+        let place_width = widest(places().map(|frame| place(frame, main_file))).min(width / 5);
         let longest_source = widest(places().filter_map(|frame| frame.source.clone()));
         let mut action_widths = vec![0; names.len()];
         for step in steps() {
@@ -106,7 +107,7 @@ impl<'a> Layout<'a> {
         };
         let lanes_width = (0..names.len()).map(reach).max().unwrap_or(0).min(for_lanes);
         let source_width = room - lanes_width;
-        Self { trace, names, only_file, number_width, offsets, lanes_width, place_width, source_width }
+        Self { trace, names, main_file, number_width, offsets, lanes_width, place_width, source_width }
     }
 
     fn header(&self, page: &mut Page) {
@@ -117,7 +118,7 @@ impl<'a> Layout<'a> {
             page.put(colour(thread).bold().underline(), &self.names[thread]);
             column = offset + self.names[thread].width();
         }
-        if let Some(file) = self.only_file {
+        if let Some(file) = self.main_file {
             page.put(DIM, &padding("", self.lanes_width + GAP - column));
             page.put(DIM, &clipped(&printable(file), self.place_width + GAP + self.source_width));
         }
@@ -160,7 +161,7 @@ impl<'a> Layout<'a> {
     }
 
     fn source(&self, page: &mut Page, frame: &Frame) {
-        let place = clipped_in_the_middle(&place(frame, self.only_file), self.place_width);
+        let place = clipped_in_the_middle(&place(frame, self.main_file), self.place_width);
         page.put(DIM, &format!("{place}{}", padding(&place, self.place_width + GAP)));
         let source = printable(frame.source.as_deref().unwrap_or_default());
         page.put(Style::new(), &clipped(&source, self.source_width));
@@ -193,9 +194,9 @@ fn lane_offsets(names: &[String], actions: &[usize], comfortable: usize, most: u
         .or_else(|| with_pitch(0, NARROW_ACTION, most))
 }
 
-fn place(frame: &Frame, only_file: Option<&str>) -> String {
+fn place(frame: &Frame, main_file: Option<&str>) -> String {
     let method = if frame.method.starts_with("lambda$") { "lambda" } else { &frame.method };
-    printable(&match (only_file, frame.line) {
+    printable(&match (main_file.filter(|&file| file == frame.file_name()), frame.line) {
         (Some(_), Some(line)) => format!("{method}:{line}"),
         (Some(_), None) => method.to_owned(),
         (None, _) => frame.position(),

@@ -99,8 +99,10 @@ impl Console {
             Topic::Trace if !error.trace.steps.is_empty() => {
                 page.heading(&format!("trace #{number}"));
                 lanes::draw(page, &error.trace);
-                for note in &error.notes {
+                if !error.notes.is_empty() {
                     page.end_line();
+                }
+                for note in &error.notes {
                     page.wrapped(Style::new(), "", note);
                 }
             }

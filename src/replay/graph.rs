@@ -1,0 +1,184 @@
+//! Labels the transition system: states with fields and threads, transitions with actions.
+
+use interleaf_jvm::{Cell, Machine, Origin, Ref, Value};
+use interleaf_scheduler::{Choice, Cut, Describe, Ending, Fault, Search, Step, System, survey};
+
+use super::names::{ATOMICS, Names, users_fields, users_statics};
+use super::narrator::{Narrator, Usage};
+use crate::Config;
+use crate::config::Patterns;
+use crate::properties::Properties;
+use crate::report::{Graph, GraphState, Label, Transition};
+
+const MOST_STATES_KEY: &str = "report.graph.max_states";
+/// Of a state's fields, unless the user chose them; of a transition's actions; and of an array's elements.
+const MOST_SHOWN: usize = 12;
+
+/// Charts copies of `machine`, with the listeners and limits of `search`.
+pub fn chart<'p>(
+    config: &Config,
+    search: &Search<Machine<'p>>,
+    machine: &Machine<'p>,
+    properties: &Properties,
+) -> Result<Graph, Fault> {
+    let most_states = config.integer(MOST_STATES_KEY)?.unwrap_or(u64::MAX);
+    let refusal = |ending| match ending {
+        Ending::Cut(Cut::MaxNewStates(_)) => Fault::BadInput(format!(
+            "the state graph has more than {most_states} states. Make the program smaller, or raise {MOST_STATES_KEY}."
+        )),
+        Ending::Cut(cut) => Fault::Limit(cut.to_string()),
+        Ending::Failed(fault) => fault,
+        Ending::Exhausted | Ending::FirstViolation => unreachable!("a survey goes on to the end"),
+    };
+    let copy = || machine.fork_with(machine.program.settings.reduction);
+    // Labels cost far more than steps, so a graph that is too large is refused before any is made.
+    survey(search, copy()?, &Unlabelled, most_states).map_err(refusal)?;
+
+    let mut recorder = copy()?;
+    recorder.set_recording(true);
+    let labeller = Labeller {
+        fields: config.patterns("report.graph.fields"),
+        first_objects: recorder.reachable(),
+        properties,
+    };
+    let mut graph = Graph::default();
+    for (from, state) in
+        survey(search, recorder, &labeller, most_states).map_err(refusal)?.into_iter().enumerate()
+    {
+        graph.states.push(GraphState {
+            terminal: state.is_terminal,
+            violates: state.violates,
+            ..state.label
+        });
+        graph.transitions.extend(state.edges.into_iter().map(|edge| Transition {
+            from,
+            to: edge.target,
+            ..edge.label
+        }));
+    }
+    Ok(graph)
+}
+
+struct Unlabelled;
+
+impl<S: System> Describe<S> for Unlabelled {
+    type State = ();
+    type Action = ();
+
+    fn state(&self, _: &mut S) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn step(&self, system: &mut S, choice: Choice) -> Result<Option<()>, Fault> {
+        Ok((system.step(choice)? == Step::Taken).then_some(()))
+    }
+}
+
+struct Labeller<'a> {
+    fields: Patterns,
+    first_objects: Vec<Ref>,
+    properties: &'a Properties,
+}
+
+impl Labeller<'_> {
+    /// Numbers objects by age, so that those of the initial state have one name in all states.
+    fn names<'m, 'p>(&self, machine: &'m Machine<'p>, objects: &[Ref]) -> Names<'m, 'p> {
+        let is_final =
+            |cell: Cell| machine.program.field_of(cell.location).is_some_and(|field| field.is_final());
+        let mut names = Names::new(machine, [&self.first_objects, objects].concat(), &is_final);
+        for object in names.objects.clone() {
+            if machine.class_of(object).origin == Origin::User {
+                names.object(object);
+            }
+        }
+        names
+    }
+
+    fn field_labels(&self, names: &mut Names) -> Vec<Label> {
+        let machine = names.machine;
+        let objects = names.objects.clone();
+        let cells =
+            users_statics(machine).into_iter().chain(objects.iter().flat_map(|&o| users_fields(machine, o)));
+        let labels = cells.filter_map(|cell| {
+            let field = machine.program.field_of(cell.location)?;
+            let value = machine.value_at(cell);
+            let contents = contents(names, value);
+            let is_wanted = if self.fields.is_empty() {
+                !field.is_final()
+                    || contents.is_some() && field.descriptor.len() <= 2
+                    || field.descriptor.contains(ATOMICS)
+            } else {
+                let class = machine.program.class(field.class).dotted_name();
+                [&field.name, &format!("{class}.{}", field.name)].iter().any(|name| self.fields.matches(name))
+            };
+            is_wanted.then(|| Label {
+                name: names.location(cell),
+                value: contents.unwrap_or_else(|| names.value(value)),
+            })
+        });
+        labels.take(if self.fields.is_empty() { MOST_SHOWN } else { usize::MAX }).collect()
+    }
+}
+
+/// What an array or an atomic holds.
+fn contents(names: &mut Names, value: Value) -> Option<String> {
+    let machine = names.machine;
+    let Value::Ref(object) = value else { return None };
+    let class = machine.class_of(Some(object).filter(|object| !object.is_null())?);
+    if class.name.starts_with(ATOMICS) {
+        let cell = machine.field_cell(object, class.declared_field("value")?);
+        return Some(names.value_in(cell, machine.value_at(cell)));
+    }
+    let more = (machine.array_length(object)? as usize > MOST_SHOWN).then(|| "…".to_owned());
+    let cells = (0..MOST_SHOWN as u32).map_while(|index| machine.element_cell(object, index));
+    let elements: Vec<_> = cells.map(|cell| names.value(machine.value_at(cell))).chain(more).collect();
+    Some(format!("[{}]", elements.join(", ")))
+}
+
+impl<'p> Describe<Machine<'p>> for Labeller<'_> {
+    type State = GraphState;
+    type Action = Transition;
+
+    fn state(&self, machine: &mut Machine<'p>) -> Result<GraphState, Fault> {
+        let expressions = self.properties.labels(machine)?;
+        let mut names = self.names(machine, &machine.reachable());
+        let threads = machine.live_threads().map(|thread| {
+            let line = thread.stack.iter().find(|at| at.is_users()).and_then(|at| at.line);
+            let value = match line {
+                Some(line) if thread.can_run => format!("at line {line}"),
+                Some(line) => format!("waits at line {line}"),
+                None if thread.can_run => "ready".to_owned(),
+                None => "waits".to_owned(),
+            };
+            Label { name: names.thread(thread.index), value }
+        });
+        let threads = threads.collect();
+        Ok(GraphState {
+            labels: [self.field_labels(&mut names), expressions].concat(),
+            threads,
+            ..GraphState::default()
+        })
+    }
+
+    fn step(&self, machine: &mut Machine<'p>, choice: Choice) -> Result<Option<Transition>, Fault> {
+        let mut objects = machine.reachable();
+        // A listener may have taken steps of its own.
+        machine.take_recorded();
+        if machine.step(choice)? == Step::Abandoned {
+            return Ok(None);
+        }
+        let happenings = machine.take_recorded();
+        objects.extend(machine.live_threads().map(|thread| thread.object));
+        let usage = Usage::default();
+        let mut narrator = Narrator::new(self.names(machine, &objects), &usage, &[]);
+        let mut actions: Vec<_> =
+            narrator.tell(&happenings, 0).iter().map(|told| told.action.to_string()).collect();
+        if actions.len() > MOST_SHOWN {
+            actions.splice(MOST_SHOWN / 2..actions.len() - MOST_SHOWN / 2, ["…".to_owned()]);
+        }
+        if machine.thread(choice.thread).is_none() {
+            actions.push("end".into());
+        }
+        Ok(Some(Transition { from: 0, to: 0, thread: narrator.names.thread(choice.thread), actions }))
+    }
+}

@@ -1,0 +1,122 @@
+//! Every distinct output that a program can print, each with a schedule that gives it.
+
+use std::time::Duration;
+
+use interleaf_jvm::Machine;
+use interleaf_listeners::Deadlock;
+use interleaf_scheduler::{
+    Ending, Event, Expansions, Finding, Listener, Listeners, Options, Outcome, Search, ShrinkBudget,
+    Strategy, Violation, shrink,
+};
+use serde_json::json;
+
+use super::execution::Execution;
+use super::turns::schedule_of;
+use crate::report::{Block, Section, Turn, counted};
+
+/// Further outcomes are only counted.
+const MOST_LISTED: usize = 1000;
+/// Shared out among the outcomes.
+const SHRINKING_STEPS: u64 = 20_000;
+const MOST_TURNS_SHOWN: usize = 24;
+const NORMAL_END: &str = "";
+
+/// Raises a violation at the end of each execution: its property is how that ends, its identity the output.
+struct Collector<'a, 'p>(&'a Listeners<'a, Machine<'p>>);
+
+impl<'p> Listener<Machine<'p>> for Collector<'_, 'p> {
+    fn observe(&self, event: Event, machine: &mut Machine<'p>, violations: &mut Vec<Violation>) {
+        if event == Event::Expanded {
+            return;
+        }
+        let mut raised = Vec::new();
+        self.0.iter().for_each(|listener| listener.observe(event, machine, &mut raised));
+        let end = match raised.first() {
+            Some(violation) if violation.property == Deadlock::NAME => "deadlock",
+            Some(violation) => violation.details.lines().next().unwrap_or(&violation.property),
+            None if event == Event::Ended => NORMAL_END,
+            None => return,
+        };
+        let identity = machine.output_so_far();
+        violations.push(Violation {
+            property: end.into(),
+            details: String::new(),
+            identity,
+            witnesses: Vec::new(),
+        });
+    }
+
+    fn expansions(&self) -> Expansions {
+        Expansions::None
+    }
+}
+
+/// Searches `machine` exhaustively within the limits of `search`. Needs `Settings::output_is_state`.
+pub fn list<'p>(search: &Search<Machine<'p>>, machine: Machine<'p>) -> (Section, Ending) {
+    let collector = Collector(search.listeners);
+    let listeners: [&dyn Listener<Machine<'p>>; 1] = [&collector];
+    let options = Options { strategy: Strategy::DepthFirst, multiple_errors: true, ..search.options.clone() };
+    let search = Search { listeners: &listeners, options, stop: search.stop.clone(), ..*search };
+    let Outcome { mut system, mut findings, ending, .. } = search.run(machine);
+    let order = |finding: &Finding| (finding.violation.identity.clone(), finding.violation.property.clone());
+    findings.sort_by_cached_key(order);
+
+    let (count, is_complete) = (findings.len(), ending == Ending::Exhausted);
+    let opening = match (count, is_complete) {
+        (0, true) => "No execution ends.".to_owned(),
+        (_, true) => format!("The program has {}.", counted(count, "outcome")),
+        (_, false) => {
+            format!("The search was cut short after {}. There may be more.", counted(count, "outcome"))
+        }
+    };
+    let (mut blocks, mut listed) = (vec![Block::Paragraph(opening)], Vec::new());
+    let share = count.clamp(1, MOST_LISTED) as u32;
+    let steps = SHRINKING_STEPS / u64::from(share);
+    let budget =
+        ShrinkBudget { editing_steps: steps, searching_steps: steps, time: Duration::from_secs(1) / share };
+    for (finding, number) in findings.into_iter().zip(1..=MOST_LISTED) {
+        system.rewind_to_start();
+        let finding = shrink(&mut system, &listeners, finding, budget);
+        let schedule = Execution::record(&mut system, &finding).ok().map(|execution| schedule_of(&execution));
+        let Violation { property: end, identity: output, .. } = finding.violation;
+        let turns = schedule.as_ref().map(|schedule| in_brief(&schedule.turns)).unwrap_or_default();
+        blocks.push(Block::Paragraph(String::new()));
+        blocks.push(Block::Paragraph(format!("Outcome {number}, by {turns}")));
+        blocks.push(Block::Verbatim(quoted(&output, &end)));
+        let failure = Some(end).filter(|end| end != NORMAL_END);
+        listed.push(json!({"output": output, "failure": failure, "schedule": schedule}));
+    }
+    if count > MOST_LISTED {
+        blocks.push(Block::Paragraph(format!("Only the first {MOST_LISTED} are listed.")));
+    }
+    let data = json!({"complete": is_complete, "count": count, "outcomes": listed});
+    (Section { data, ..Section::new("outcomes", blocks) }, ending)
+}
+
+fn quoted(output: &str, end: &str) -> String {
+    let mut text: String = output.lines().map(|line| format!("  | {line}\n")).collect();
+    if output.is_empty() {
+        text += "  prints nothing\n";
+    }
+    if end != NORMAL_END {
+        text += &format!("  ends in {end}\n");
+    }
+    text
+}
+
+/// Such as `main → left (to Counter.java:12) → right → left`.
+fn in_brief(turns: &[Turn]) -> String {
+    let brief = |turn: &Turn| {
+        let preempted = turn.stops_at.as_ref().filter(|_| !turn.blocked);
+        let position = preempted.and_then(|place| place.line.rsplit_once('(')).map(|(_, position)| position);
+        let options =
+            if turn.choices.is_empty() { String::new() } else { format!(" with options {:?}", turn.choices) };
+        format!(
+            "{}{options}{}",
+            turn.name,
+            position.map(|position| format!(" (to {position}")).unwrap_or_default()
+        )
+    };
+    let more = (turns.len() > MOST_TURNS_SHOWN).then(|| "…".to_owned());
+    turns.iter().take(MOST_TURNS_SHOWN).map(brief).chain(more).collect::<Vec<_>>().join(" → ")
+}

@@ -1,0 +1,89 @@
+//! A schedule that can be saved: which thread runs how far, in the terms of the program's code.
+//!
+//! A search's steps depend on what it has learnt, so they are not saved. A turn instead names the last
+//! thing that its thread did, how often it did that, and where it then stood. A machine that rests at every
+//! access can stop there, whatever the reduction was.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use interleaf_scheduler::Fault;
+use serde::{Deserialize, Serialize};
+
+use super::json;
+
+const FORMAT: &str = "interleaf-schedule";
+const VERSION: u32 = 1;
+const MOST_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schedule {
+    format: String,
+    version: u32,
+    pub turns: Vec<Turn>,
+    /// The turns that repeat for ever.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cycle: Vec<Turn>,
+}
+
+/// One thread runs, and no other.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// In order of starting; main is 0.
+    pub thread: u32,
+    pub name: String,
+    /// The options that it takes at its data choices.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<u32>,
+    /// The place of its last recorded action, if it could go on afterwards.
+    pub through: Option<Place>,
+    /// How many recorded actions of this turn are at that place.
+    pub times: usize,
+    /// `None` if it ends.
+    pub stops_at: Option<Place>,
+    /// Whether it stops because it cannot go on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub blocked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// A method and a bytecode offset, which edits elsewhere do not change.
+    pub code: String,
+    /// The user's line, for people only.
+    pub line: String,
+}
+
+impl Schedule {
+    pub fn new(turns: Vec<Turn>, cycle: Vec<Turn>) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, turns, cycle }
+    }
+
+    pub fn to_json(&self) -> String {
+        json::pretty(self)
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Fault> {
+        let refusal = |cause: String| Fault::BadInput(format!("cannot replay {}: {cause}", path.display()));
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+            .map_err(|error| refusal(error.to_string()))?;
+        let malformed = |cause: &dyn std::fmt::Display| {
+            refusal(format!("it is not a schedule that --save-schedule wrote ({cause})"))
+        };
+        let json: serde_json::Value =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| malformed(&error))?;
+        if json["format"] != FORMAT {
+            return Err(malformed(&format!("its format is not {FORMAT}")));
+        }
+        if json["version"] != VERSION {
+            let version = &json["version"];
+            return Err(refusal(format!(
+                "it has version {version}, and this interleaf reads {VERSION}. Save it again."
+            )));
+        }
+        serde_json::from_value(json).map_err(|error| malformed(&error))
+    }
+}
