@@ -38,8 +38,11 @@ impl<'p> Position<'p> {
         self.class.origin != Origin::Runtime && !self.method.is_injected
     }
 
+    /// A test framework is on the class path too, but a failure belongs to the line that called it.
     pub fn is_users(&self) -> bool {
-        self.class.origin == Origin::User
+        const FRAMEWORKS: [&str; 5] = ["junit/", "opentest4j/", "hamcrest/", "assertj/", "testng/"];
+        let is_framework = |rest: &str| FRAMEWORKS.iter().any(|name| rest.starts_with(name));
+        self.class.origin == Origin::User && !self.class.name.strip_prefix("org/").is_some_and(is_framework)
     }
 }
 

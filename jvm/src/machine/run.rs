@@ -11,7 +11,7 @@ use super::stack::{Frame, WINDOW};
 use super::{Machine, Ref};
 use crate::code::Op;
 use crate::code::arithmetic::Word;
-use crate::program::{MethodId, Misfit, Site};
+use crate::program::{MethodId, Misfit, Origin, Site};
 
 /// Jumps and calls between a step's first checks for an endless loop.
 const FIRST_FUEL: u32 = 512;
@@ -263,7 +263,7 @@ impl<'p> Machine<'p> {
         };
         let catches = |pc| {
             let code = self.code_at(pc);
-            self.position(pc).is_users()
+            self.position(pc).class.origin == Origin::User
                 && code.handlers_at(pc).any(|(handler, _)| handler.class.as_ref().is_some_and(names_it))
         };
         Ok(self.running_pcs().any(catches))

@@ -7,7 +7,7 @@
 use super::monitors::permit_notice;
 use super::{Args, Table, VM, VOID, give};
 use crate::machine::{Action, Flow, Header, Level, Machine, Ref, Stop, Timeout, Until, Usage, Wake, What};
-use crate::program::Location;
+use crate::program::{Location, Origin};
 
 const AQS: &str = "java/util/concurrent/locks/AbstractQueuedSynchronizer";
 
@@ -201,6 +201,6 @@ fn signal(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 /// Whether the program's timed wait, though signalled, finds that its time is up. The library's callers
 /// look at their condition first, and so cannot tell.
 fn wakes_late(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    let can_tell = vm.running_stack().nth(1).is_some_and(|caller| caller.is_users());
+    let can_tell = vm.running_stack().nth(1).is_some_and(|caller| caller.class.origin == Origin::User);
     give(can_tell && vm.timeout(Some(args.get(0))) == Timeout::Short && vm.choose(Until::Choice(2))? == 1)
 }
