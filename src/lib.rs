@@ -18,7 +18,7 @@ mod check;
 pub mod cli;
 pub mod config;
 mod locate;
-pub mod properties;
+mod properties;
 mod replay;
 pub mod report;
 pub mod search;
