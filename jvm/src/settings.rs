@@ -117,6 +117,8 @@ impl Default for Settings {
 pub struct VerifySettings {
     /// Every key, for `getProperty`, the keyed generators and the conditions of `@FilterField`.
     pub configuration: BTreeMap<String, String>,
+    /// Whether the front has acted on a key, so that the program cannot change it any more.
+    pub shapes_check: fn(&str) -> bool,
     pub atomic_sections: bool,
     pub ignores_paths: bool,
     pub false_first: bool,
@@ -128,6 +130,7 @@ impl Default for VerifySettings {
     fn default() -> Self {
         Self {
             configuration: BTreeMap::new(),
+            shapes_check: |_| false,
             atomic_sections: true,
             ignores_paths: true,
             false_first: true,

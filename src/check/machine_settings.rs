@@ -27,6 +27,7 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
         enumerates_random: config.flag("cg.enumerate_random")?,
         verify: VerifySettings {
             configuration: config.entries().map(|(key, value)| (key.into(), value.into())).collect(),
+            shapes_check: crate::config::is_read,
             atomic_sections: config.flag("cg.enable_atomic")?,
             ignores_paths: config.flag("vm.verify.ignore_path")?,
             false_first: config.flag("cg.boolean.false_first")?,

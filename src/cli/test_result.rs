@@ -1,7 +1,5 @@
 //! The result as a properties file, which `interleaf.host.Result` reads for TestJPF and JUnit 5.
 
-use java_properties::PropertiesWriter;
-
 use crate::check::appendices::COUNTERS_TITLE;
 use crate::report::Report;
 
@@ -17,9 +15,15 @@ pub(super) fn render(report: &Report) -> Vec<u8> {
     let counters = report.sections.iter().filter(|section| section.title == COUNTERS_TITLE);
     let counters = counters.filter_map(|section| section.data.as_object()).flatten();
     entries.extend(counters.map(|(name, value)| (name.clone(), value.to_string())));
-    let mut bytes = Vec::new();
-    let mut writer = PropertiesWriter::new_with_encoding(&mut bytes, encoding_rs::UTF_8);
-    let written = entries.iter().try_for_each(|(key, value)| writer.write(key, value));
-    written.and_then(|()| writer.finish()).expect("UTF-8 holds any text, and a Vec grows");
-    bytes
+    let line = |(key, value): &(String, String)| format!("{}={}\n", escaped(key), escaped(value));
+    entries.iter().map(line).collect::<String>().into_bytes()
+}
+
+/// The `java-properties` crate writes control characters in a form that Java refuses.
+fn escaped(text: &str) -> String {
+    let unit = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii_alphanumeric() || byte == b'.' => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    text.encode_utf16().map(unit).collect()
 }

@@ -179,6 +179,11 @@ pub(super) fn is_known(key: &str) -> bool {
     project_of(key).is_some() || patterns.any(|pattern| matches_pattern(pattern, key))
 }
 
+/// Whether interleaf acts on a key.
+pub(crate) fn is_read(key: &str) -> bool {
+    KEYS.iter().any(|(pattern, _)| matches_pattern(pattern, key))
+}
+
 pub(super) fn holds_paths(key: &str) -> bool {
     PATH_KEYS.iter().any(|pattern| matches_pattern(pattern, key.trim_matches('+')))
 }

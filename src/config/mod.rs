@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use interleaf_scheduler::Fault;
 
+pub(crate) use keys::is_read;
 pub use paths::PathList;
 pub(crate) use paths::jars_in;
 pub use values::{Patterns, expand_class_name, parse_duration, parse_size};

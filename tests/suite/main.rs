@@ -1,5 +1,6 @@
 //! The integration tests, as one binary so that they are linked once.
 
+mod bad_classes;
 mod batch;
 mod command_line;
 mod configuration;
@@ -12,3 +13,4 @@ mod random_properties;
 mod searches;
 mod support;
 mod test_jpf;
+mod verify;

@@ -49,6 +49,11 @@ impl Machine<'_> {
         match self.heap.get(responsible, INIT_STATE) {
             ALWAYS_READY => self.mark_always_initialized(mirror),
             READY => {}
+            _ if self.initializing_thread(mirror) == Some(self.current) => {}
+            // The user's initialiser may need this very class, which can deadlock.
+            _ if self.mirrored(responsible).origin == Origin::User => {
+                return Err(Stop::call_and_retry(self.program.known.initialize, &[mirror.word()]));
+            }
             _ if self.initializing_thread(responsible) == Some(self.current) => {}
             _ => return Err(Stop::call_and_retry(self.program.known.initialize, &[responsible.word()])),
         }

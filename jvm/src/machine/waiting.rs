@@ -255,7 +255,9 @@ impl Machine<'_> {
         let thread = self.threads[self.current];
         if self.sharing.is_exposed(Location::THREAD_STATES) && !thread.is_suspended && self.is_concurrent() {
             // Not `permit`, since being seen to wait does not begin an atomic section.
-            if self.phase == Phase::Committed && !thread.is_exclusive {
+            // `Object.wait` is seen to wait by the time that its monitor is free.
+            let has_left_monitor = thread.awaits_notice && need.until == Until::Notified(thread.queue);
+            if self.phase == Phase::Committed && !thread.is_exclusive && !has_left_monitor {
                 return Err(Stop::Rest);
             }
             self.threads.edit(self.current).is_suspended = true;

@@ -2,6 +2,7 @@
 
 use super::{Args, NOTHING, Table, VM, VOID, give};
 use crate::machine::{Action, Failure, Flow, Machine, Ref, Stop, Thrown, What};
+use crate::program::{ClassId, Origin};
 
 pub const NATIVES: Table = &[
     (
@@ -78,7 +79,15 @@ fn booted(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 
 fn initialized_before(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let program = vm.program;
-    let before = program.initialized_before(vm.mirrored(args.get(0)));
+    let class = vm.mirrored(args.get(0));
+    let mut before = program.initialized_before(class);
+    // One of the user's takes its turn even if it has nothing to run, since a thread can be stuck in it.
+    let inherits_work = |id: &ClassId| {
+        program.class(*id).origin == Origin::User && program.class(*id).initialized_by.is_some()
+    };
+    if let (Some(first), Some(superclass)) = (before.first_mut(), class.superclass.filter(inherits_work)) {
+        *first = superclass;
+    }
     let mirrors =
         before.into_iter().map(|class| vm.mirror(program.class(class))).collect::<Result<Vec<_>, _>>()?;
     give(vm.new_ref_array("java/lang/Class", &mirrors)?)

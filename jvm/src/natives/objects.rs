@@ -60,7 +60,7 @@ pub const NATIVES: Table = &[
 ];
 
 /// An instance on which no constructor has run.
-fn allocate(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+pub(super) fn allocate(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     vm.require_initialized(args.object(0)?)?;
     let class = vm.mirrored(args.get(0));
     give(vm.new_object(class, class.mirror_site))

@@ -228,7 +228,9 @@ fn set_interrupted(vm: &mut Machine<'_>, thread: Ref, value: bool) -> Flow<()> {
 }
 
 fn interrupt(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    set_interrupted(vm, args.get(0), true)?;
+    // Before Java 14, only a started thread has a flag.
+    let has_flag = vm.program.release() >= 14 || vm.thread_index(args.get(0)).is_some();
+    set_interrupted(vm, args.get(0), has_flag)?;
     vm.record(|_| What::Interrupt(args.get(0)));
     VOID
 }

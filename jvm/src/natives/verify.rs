@@ -27,7 +27,10 @@ pub const NATIVES: Table = &[(
         ("isRunningInJPF", |_, _| give(true)),
         ("vmIsMatchingStates", |vm, _| give(vm.program.settings.verify.matches_states)),
         ("isTraceReplay", |vm, _| give(vm.program.settings.verify.is_replay)),
-        ("getProperty", get_property),
+        ("configured", get_property),
+        ("requireChangeable", require_changeable),
+        ("refuse", |vm, args| Err(Fault::BadInput(vm.string(args.get(0))).into())),
+        ("allocate", super::objects::allocate),
         ("getCounter", |vm, args| give(vm.read_counter(&Counter::Numbered(args.get(0)))?.unwrap_or(0))),
         ("setCounter", |vm, args| vm.write_counter(Counter::Numbered(args.get(0)), args.get(1)).and(VOID)),
         ("incrementCounter", increment_counter),
@@ -91,6 +94,16 @@ fn get_property(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
         Some(value) => give(vm.new_string(value)?),
         None => give(Ref::NULL),
     }
+}
+
+fn require_changeable(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    let key = vm.string(args.get(0));
+    if (vm.program.settings.verify.shapes_check)(&key) {
+        return Err(Stop::unsupported(format!(
+            "Verify.setProperties cannot change {key} while a check runs. Set it in the configuration."
+        )));
+    }
+    VOID
 }
 
 fn named(vm: &Machine<'_>, args: Args<'_>) -> Flow<Counter> {

@@ -115,7 +115,13 @@ impl Program {
                 format!("class {class} has no method {name}{descriptor}"),
             );
         };
-        self.check_member(host, member, self.class(method.class), method.flags, invoke == Invoke::Static)
+        // The machine redirects some instructions to methods of its own.
+        let flags = if method.is_injected {
+            method.flags & !AccessFlags::PRIVATE | AccessFlags::PUBLIC
+        } else {
+            method.flags
+        };
+        self.check_member(host, member, self.class(method.class), flags, invoke == Invoke::Static)
     }
 
     fn check_member(

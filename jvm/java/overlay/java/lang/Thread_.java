@@ -79,6 +79,18 @@ public class Thread_ {
         return Vm.liveness(self()) == TERMINATED;
     }
 
+    private native ThreadGroup getThreadGroup$original();
+
+    private native Thread.UncaughtExceptionHandler getUncaughtExceptionHandler$original();
+
+    public final ThreadGroup getThreadGroup() {
+        return isTerminated() ? null : getThreadGroup$original();
+    }
+
+    public Thread.UncaughtExceptionHandler getUncaughtExceptionHandler() {
+        return isTerminated() ? null : getUncaughtExceptionHandler$original();
+    }
+
     public Thread.State getState() {
         return threadState();
     }

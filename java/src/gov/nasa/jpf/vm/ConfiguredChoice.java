@@ -5,6 +5,22 @@ final class ConfiguredChoice {
     private ConfiguredChoice() {}
 
     static int ofInt(String name) {
+        try {
+            return chooseInt(name);
+        } catch (NumberFormatException | ArithmeticException mistake) {
+            throw unusable(name, mistake);
+        }
+    }
+
+    static double ofDouble(String name) {
+        try {
+            return chooseDouble(name);
+        } catch (NumberFormatException mistake) {
+            throw unusable(name, mistake);
+        }
+    }
+
+    private static int chooseInt(String name) {
         String generator = required(name, "class");
         if (generator.endsWith(".IntIntervalGenerator")) {
             long min = Integer.parseInt(required(name, "min"));
@@ -17,10 +33,10 @@ final class ConfiguredChoice {
         if (generator.endsWith(".IntChoiceFromSet") || generator.endsWith(".IntChoiceFromList")) {
             return Integer.parseInt(listed(name));
         }
-        return unknownGenerator(generator);
+        throw unknown(name, generator);
     }
 
-    static double ofDouble(String name) {
+    private static double chooseDouble(String name) {
         String generator = required(name, "class");
         if (generator.endsWith(".DoubleThresholdGenerator")) {
             String[] keys = {"low", "threshold", "high"};
@@ -29,7 +45,7 @@ final class ConfiguredChoice {
         if (generator.endsWith(".DoubleChoiceFromSet") || generator.endsWith(".DoubleChoiceFromList")) {
             return Double.parseDouble(listed(name));
         }
-        return unknownGenerator(generator);
+        throw unknown(name, generator);
     }
 
     private static String listed(String name) {
@@ -40,11 +56,16 @@ final class ConfiguredChoice {
     private static String required(String name, String part) {
         String value = Verify.getProperty(name + "." + part);
         if (value == null) {
-            throw new IllegalArgumentException("the configuration has no key " + name + "." + part);
+            throw Verify.refuse("the configuration has no key " + name + "." + part);
         }
         return value;
     }
 
-    /** Native, so that the check ends as one that interleaf cannot run, not with an exception. */
-    private static native int unknownGenerator(String generator);
+    private static RuntimeException unknown(String name, String generator) {
+        return Verify.refuse(name + ".class: interleaf has no generator " + generator + " for this type.");
+    }
+
+    private static RuntimeException unusable(String name, RuntimeException mistake) {
+        return Verify.refuse("the keys " + name + ".* must hold numbers, and a delta other than 0: " + mistake.getMessage());
+    }
 }

@@ -1,5 +1,11 @@
 package gov.nasa.jpf.vm;
 
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.lang.reflect.Constructor;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,6 +31,9 @@ public class Verify {
         static final Map<Integer, Integer> COUNTERS = new ConcurrentHashMap<>();
         static final Map<String, Integer> VALUES = new ConcurrentHashMap<>();
     }
+
+    /** What {@link #setProperties} has set. It is part of the program's state. */
+    private static volatile Map<String, String> changedKeys;
 
     // Primitives
 
@@ -59,9 +68,27 @@ public class Verify {
         return false;
     }
 
-    /** The value of a key of the configuration, or null. */
-    public static String getProperty(String key) {
+    private static String configured(String key) {
         return System.getProperty(key);
+    }
+
+    /** Refuses a key that has already shaped the check. */
+    private static void requireChangeable(String key) {}
+
+    /** Ends the check as one of bad input, which says nothing about the program. */
+    static RuntimeException refuse(String cause) {
+        return new IllegalArgumentException(cause);
+    }
+
+    /** interleaf runs no constructor. */
+    static Object allocate(Class<?> type) {
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
+        } catch (ReflectiveOperationException problem) {
+            throw new IllegalArgumentException(problem);
+        }
     }
 
     /** Counters are outside the program's state, so backtracking keeps them. */
@@ -191,7 +218,7 @@ public class Verify {
 
     static int index(int length) {
         if (length == 0) {
-            throw new IllegalArgumentException("there are no values to choose from");
+            throw refuse("a choice has no values");
         }
         return getInt(0, length - 1);
     }
@@ -257,7 +284,7 @@ public class Verify {
     }
 
     private static String bitKey(int id, int bit) {
-        return "\0" + id + "." + bit;
+        return "bit " + bit + " of set " + id;
     }
 
     // Printing
@@ -316,6 +343,57 @@ public class Verify {
         log(logger, level, String.format(format, arguments));
     }
 
+    // Test data
+
+    /** Fills the fields that the text names. A value may be TrueFalse(), IntInterval, IntSet or DoubleSet. */
+    public static <T> T createFromJSON(Class<T> type, String json) {
+        return type.cast(JsonReader.read(type, json));
+    }
+
+    public static void writeObjectToFile(Object object, String file) {
+        try (ObjectOutputStream stream = new ObjectOutputStream(new FileOutputStream(file))) {
+            stream.writeObject(object);
+        } catch (IOException problem) {
+            throw refuse("Verify.writeObjectToFile cannot write " + file + ": " + problem);
+        }
+    }
+
+    public static <T> T readObjectFromFile(Class<T> type, String file) {
+        try (ObjectInputStream stream = new ObjectInputStream(new FileInputStream(file))) {
+            return type.cast(stream.readObject());
+        } catch (IOException | ClassNotFoundException problem) {
+            throw refuse("Verify.readObjectFromFile cannot read " + file + ": " + problem);
+        }
+    }
+
+    // The configuration
+
+    /** The value of a key of the configuration, or null. */
+    public static String getProperty(String key) {
+        Map<String, String> changed = changedKeys;
+        return changed != null && changed.containsKey(key) ? changed.get(key) : configured(key);
+    }
+
+    /** Applies {@code key=value} or {@code key+=value}, for {@link #getProperty} and the keyed generators. */
+    public static synchronized void setProperties(String... settings) {
+        if (changedKeys == null) {
+            changedKeys = new ConcurrentHashMap<>();
+        }
+        for (String setting : settings) {
+            int equals = setting.indexOf('=');
+            String key = (equals < 0 ? setting : setting.substring(0, equals)).trim();
+            String value = equals < 0 ? "true" : setting.substring(equals + 1).trim();
+            if (key.endsWith("+")) {
+                key = key.substring(0, key.length() - 1).trim();
+                value = getProperty(key) == null ? value : getProperty(key) + value;
+            }
+            if (!value.equals(configured(key))) {
+                requireChangeable(key);
+            }
+            changedKeys.put(key, value);
+        }
+    }
+
     // Queries and assertions
 
     public static long currentTimeMillis() {
@@ -352,15 +430,7 @@ public class Verify {
 
     public static native Object getObject(String key);
 
-    public static native void setProperties(String... settings);
-
     public static native boolean isShared(Object object);
-
-    public static native <T> T createFromJSON(Class<T> type, String json);
-
-    public static native void writeObjectToFile(Object object, String file);
-
-    public static native <T> T readObjectFromFile(Class<T> type, String file);
 
     public static native void storeTrace(String file, String comment);
 

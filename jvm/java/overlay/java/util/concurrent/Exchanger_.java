@@ -1,0 +1,61 @@
+package overlay.java.util.concurrent;
+
+import interleaf.vm.Offer;
+import interleaf.vm.Vm;
+import interleaf.vm.Waits;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The library's own spins on a random number, and so has endless states. */
+public class Exchanger_ {
+    private volatile Offer waiting;
+
+    public Object exchange(Object item) throws InterruptedException {
+        return trade(item, Vm.FOREVER).reply;
+    }
+
+    public Object exchange(Object item, long timeout, TimeUnit unit) throws InterruptedException, TimeoutException {
+        Offer offer = trade(item, Math.max(unit.toNanos(timeout), 0));
+        if (offer == null) {
+            throw new TimeoutException();
+        }
+        return offer.reply;
+    }
+
+    /** Gives the offer with its reply, or null after a timeout. */
+    private Offer trade(Object item, long nanos) throws InterruptedException {
+        Waits.checkInterrupt();
+        Offer own = new Offer(item);
+        Vm.beginAtomic();
+        Offer other = waiting;
+        waiting = other == null ? own : null;
+        if (other != null) {
+            own.reply = other.item;
+            other.accept(item);
+        }
+        Vm.endAtomic();
+        if (other != null) {
+            return own;
+        }
+        try {
+            return own.await(nanos) || !withdraw(own) ? own : null;
+        } catch (InterruptedException interrupt) {
+            if (withdraw(own)) {
+                throw interrupt;
+            }
+            Thread.currentThread().interrupt();
+            return own;
+        }
+    }
+
+    /** False if a partner has taken the offer in the meantime. */
+    private boolean withdraw(Offer own) {
+        Vm.beginAtomic();
+        boolean isOpen = waiting == own;
+        if (isOpen) {
+            waiting = null;
+        }
+        Vm.endAtomic();
+        return isOpen;
+    }
+}
