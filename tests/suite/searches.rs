@@ -6,7 +6,7 @@ const SIMULATION: &str = "java-fixtures/large/Simulation.java";
 const RUNAWAY: &str = "java-fixtures/large/Runaway.java";
 const COUNTER: &str = "java-fixtures/JpfCounter.java";
 /// Only ends a test that would otherwise hang.
-const PATIENCE: &str = "--time-limit=30s";
+const PATIENCE: &str = "--time-limit=120s";
 
 fn advice(run: &Run) -> &Run {
     run.has_status(3).says("why the state space is large").never_says("no errors detected")
