@@ -432,7 +432,14 @@ public class Verify {
 
     public static native boolean isShared(Object object);
 
-    public static native void storeTrace(String file, String comment);
+    private static native void storeTraceInAFile();
+
+    /** Without a file there is nothing to do. */
+    public static void storeTrace(String file, String comment) {
+        if (file != null) {
+            storeTraceInAFile();
+        }
+    }
 
     public static void storeTraceIf(boolean condition, String file, String comment) {
         if (condition) {
