@@ -119,6 +119,17 @@ fn huge_arrays_and_entries_stop_at_their_limits() {
     scratch.interleaf(&["-cp", "torn.jar", "Main"]).has_status(2).says("torn.jar");
 }
 
+#[test]
+fn constants_that_expand_without_bound_are_refused() {
+    let loads = "text = LONG;".repeat(2000);
+    let scratch = compiled(&format!(
+        "public class Main {{ static final String LONG = \"{}\";
+             public static void main(String[] args) {{ String text; {loads} }} }}",
+        "x".repeat(60_000)
+    ));
+    check(&scratch).has_status(2).says("expand to more than 64 MiB");
+}
+
 /// Small changes are the likeliest to get past the parser.
 fn corrupt(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     // Code comes after the constants.

@@ -18,6 +18,10 @@ impl Member {
     pub fn new(class: &str, name: &str, descriptor: &str) -> Self {
         Member { class: class.into(), name: name.into(), descriptor: descriptor.into() }
     }
+
+    fn bytes(&self) -> usize {
+        self.class.len() + self.name.len() + self.descriptor.len()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +56,17 @@ impl Constant {
         }
     }
 
+    /// What it holds on the heap.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Constant::String(text) => 2 * text.len(),
+            Constant::Class(text) | Constant::MethodType(text) => text.len(),
+            Constant::MethodHandle(_, member) => member.bytes(),
+            Constant::Dynamic(site) => site.bytes(),
+            _ => 0,
+        }
+    }
+
     /// The value in a register, unless it takes linking.
     pub fn bits(&self) -> Option<u64> {
         match *self {
@@ -71,6 +86,17 @@ pub struct CallSite {
     pub arguments: Vec<Constant>,
     pub name: String,
     pub descriptor: String,
+}
+
+impl CallSite {
+    fn bytes(&self) -> usize {
+        let arguments = self.arguments.iter().map(|argument| size_of::<Constant>() + argument.bytes());
+        size_of::<Self>()
+            + self.bootstrap.bytes()
+            + self.name.len()
+            + self.descriptor.len()
+            + arguments.sum::<usize>()
+    }
 }
 
 /// The outcomes of a comparison on which a branch is taken.
@@ -167,6 +193,21 @@ pub enum Insn {
 }
 
 impl Insn {
+    /// What it holds on the heap.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Insn::Push(constant) => constant.bytes(),
+            Insn::Switch(cases, _) => size_of_val(&cases[..]),
+            Insn::Field(_, member) | Insn::Invoke(_, member) => member.bytes(),
+            Insn::InvokeDynamic(site) => site.bytes(),
+            Insn::New(class)
+            | Insn::NewArray(class, _)
+            | Insn::CheckCast(class)
+            | Insn::InstanceOf(class) => class.len(),
+            _ => 0,
+        }
+    }
+
     pub fn labels_mut(&mut self) -> impl Iterator<Item = &mut Label> {
         let (cases, last): (&mut [(i32, Label)], _) = match self {
             Insn::If(_, _, label) | Insn::IfCompare(_, _, label) | Insn::Goto(label) | Insn::Jsr(label) => {
@@ -185,6 +226,12 @@ pub struct Handler {
     pub target: Label,
     /// `None` catches everything.
     pub class: Option<String>,
+}
+
+impl Handler {
+    pub fn bytes(&self) -> usize {
+        self.class.as_ref().map_or(0, String::len)
+    }
 }
 
 /// Where an instruction comes from.

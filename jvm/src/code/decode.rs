@@ -10,7 +10,7 @@ use super::bytecode::{
     Bytecode, Constant, Element, FieldAccess, Handler, Insn, Invoke, Label, SourcePoint, Test,
 };
 use crate::program::Kind::{Double, Float, Int, Long, Ref};
-use crate::program::class_file::{ClassFile, Malformed};
+use crate::program::class_file::{ClassFile, Expansion, Malformed};
 use crate::program::descriptor::{descriptor_of, is_field_descriptor};
 
 /// `None` for a method without code.
@@ -26,11 +26,15 @@ pub fn decode(file: &ClassFile, method: usize) -> Result<Option<Bytecode>, Malfo
     lines.sort_unstable();
 
     let mut bytecode = Bytecode { locals: code.max_locals(), ..Bytecode::default() };
+    let expansion = Expansion::default();
     for instruction in code.raw_instructions() {
         let (offset, raw) = instruction?;
         let offset = u16::try_from(offset.as_u32())?;
         let line = lines[..lines.partition_point(|line| line.0 <= offset)].last().map_or(0, |line| line.1);
-        bytecode.append(SourcePoint { offset, line, is_outside: false }, [convert(file, offset, raw)?]);
+        bytecode.append(
+            SourcePoint { offset, line, is_outside: false },
+            [expansion.admit(convert(file, offset, raw)?, Insn::bytes)?],
+        );
     }
 
     let search = |offset: u32| bytecode.points.binary_search_by_key(&offset, |point| point.offset.into());
@@ -41,11 +45,12 @@ pub fn decode(file: &ClassFile, method: usize) -> Result<Option<Bytecode>, Malfo
     }
     for handler in code.exception_handlers() {
         let (Ok(end) | Err(end)) = search(handler.end().as_u32());
-        bytecode.handlers.push(Handler {
+        let handler = Handler {
             range: label(handler.start().as_u32())?..end as Label,
             target: label(handler.handler().as_u32())?,
             class: handler.catch_type().map(|class| file.class_name(class)).transpose()?,
-        });
+        };
+        bytecode.handlers.push(expansion.admit(handler, Handler::bytes)?);
     }
     Ok(Some(bytecode))
 }

@@ -2,9 +2,10 @@
 
 use super::bytecode::{Bytecode, Constant, Handler, Insn, Label};
 use crate::program::Kind;
+use crate::program::class_file::MAX_EXPANDED_BYTES;
 
-/// Instructions in a method once its subroutines are copied.
-const MAX_INLINED_INSNS: usize = 1 << 20;
+/// The chains of subroutine calls in one method.
+const MAX_COPIES: usize = 1 << 12;
 
 /// Gives each `jsr` its own copy of the method, in which `ret` is a plain jump.
 pub fn inline_subroutines(original: Bytecode) -> Result<Bytecode, String> {
@@ -12,6 +13,9 @@ pub fn inline_subroutines(original: Bytecode) -> Result<Bytecode, String> {
         return Ok(original);
     }
     let length = original.next_label();
+    let insns = original.insns.iter().map(|insn| size_of::<Insn>() + insn.bytes());
+    let bytes: usize =
+        insns.chain(original.handlers.iter().map(|handler| size_of::<Handler>() + handler.bytes())).sum();
     let mut inlined = Bytecode { entry: original.entry, locals: original.locals, ..Bytecode::default() };
     // For each copy, the pending calls as (subroutine, `jsr`).
     let mut contexts: Vec<Vec<(Label, Label)>> = vec![Vec::new()];
@@ -24,7 +28,7 @@ pub fn inline_subroutines(original: Bytecode) -> Result<Bytecode, String> {
         index as Label * length
     };
     while let Some(context) = contexts.get(inlined.insns.len() / length as usize).cloned() {
-        if contexts.len() * length as usize > MAX_INLINED_INSNS {
+        if contexts.len() > MAX_COPIES.min(MAX_EXPANDED_BYTES / bytes) {
             return Err("its subroutines nest too deeply".into());
         }
         let start = inlined.next_label();

@@ -17,6 +17,23 @@ pub type Malformed = Box<dyn std::error::Error + Send + Sync>;
 /// Dynamic constants may nest this deep.
 const MAX_CONSTANT_DEPTH: u32 = 8;
 
+/// What a class's members, or one method's code, may take in memory. Constants are copied to each use.
+pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
+
+/// Counts towards [`MAX_EXPANDED_BYTES`].
+#[derive(Default)]
+pub struct Expansion(std::cell::Cell<usize>);
+
+impl Expansion {
+    pub fn admit<T>(&self, value: T, bytes: impl FnOnce(&T) -> usize) -> Result<T, Malformed> {
+        self.0.set(self.0.get() + size_of::<T>() + bytes(&value));
+        if self.0.get() > MAX_EXPANDED_BYTES {
+            return Err(format!("its constants expand to more than {} MiB", MAX_EXPANDED_BYTES >> 20).into());
+        }
+        Ok(value)
+    }
+}
+
 pub struct Parsed<'a> {
     pub class: noak::reader::Class<'a>,
     pub methods: Vec<noak::reader::Method<'a>>,
@@ -68,14 +85,19 @@ impl ClassFile {
 
     pub fn definition(self: &Arc<Self>) -> Result<Definition, Malformed> {
         let Parsed { class, methods } = self.parsed();
+        let expansion = Expansion::default();
+        let field_bytes = |field: &FieldDefinition| {
+            field.name.len() + field.descriptor.len() + field.constant.as_ref().map_or(0, Constant::bytes)
+        };
         let method = |(index, method): (usize, &noak::reader::Method<'_>)| {
-            Ok(MethodDefinition {
+            let method = MethodDefinition {
                 name: self.text(method.name())?,
                 descriptor: self.text(method.descriptor())?,
                 flags: method.access_flags(),
                 body: Body::File(self.clone(), index),
                 is_injected: false,
-            })
+            };
+            expansion.admit(method, |method| method.name.len() + method.descriptor.len())
         };
         Ok(Definition {
             name: self.class_name(class.this_class())?,
@@ -85,9 +107,13 @@ impl ClassFile {
             interfaces: class
                 .interfaces()
                 .iter()
-                .map(|index| self.class_name(index?))
+                .map(|index| expansion.admit(self.class_name(index?)?, String::len))
                 .collect::<Result<_, _>>()?,
-            fields: class.fields().iter().map(|field| self.field(&field?)).collect::<Result<_, _>>()?,
+            fields: class
+                .fields()
+                .iter()
+                .map(|field| expansion.admit(self.field(&field?)?, field_bytes))
+                .collect::<Result<_, _>>()?,
             methods: methods.iter().enumerate().map(method).collect::<Result<_, Malformed>>()?,
             file: Some(self.clone()),
         })
@@ -213,7 +239,11 @@ impl ClassFile {
             return Err("the bootstrap methods are missing".into());
         };
         let entry = table.methods().iter().nth(bootstrap.into()).ok_or("a bootstrap method is missing")??;
-        let arguments = entry.arguments().iter().map(|index| self.nested_constant(index?.as_u16(), depth));
+        let expansion = Expansion::default();
+        let argument = |index: Index<Item<'_>>| {
+            expansion.admit(self.nested_constant(index.as_u16(), depth)?, Constant::bytes)
+        };
+        let arguments = entry.arguments().iter().map(|index| argument(index?));
         let (name, descriptor) = self.name_and_type(name_and_type)?;
         Ok(CallSite {
             bootstrap: self.member(self.pool().get(entry.method_ref())?.reference.as_u16())?,
