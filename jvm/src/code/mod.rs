@@ -9,6 +9,7 @@ mod liveness;
 mod lower;
 mod op;
 mod seams;
+mod spins;
 mod thresholds;
 mod tracking;
 mod translate;
@@ -137,6 +138,7 @@ impl Program {
         let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);
+        spins::shorten(&class.name, &method.name, &mut bytecode);
         caches::guard_fills(&class.name, method, &mut bytecode);
         if class.origin == Origin::User {
             bytecode = tracking::insert(bytecode, self.settings.tracking);

@@ -101,6 +101,8 @@ pub struct Machine<'p> {
     dispatch: FxHashMap<(ClassId, MethodId), Pc>,
     /// `AbstractQueuedSynchronizer.state`, once a latch or semaphore has been used.
     pub(crate) synchronizer_state: Option<&'p Field>,
+    /// `ForkJoinTask.status`, once one has been waited for.
+    pub(crate) task_status: Option<&'p Field>,
 
     // The running thread.
     pub(crate) current: u32,
@@ -181,6 +183,7 @@ impl<'p> Machine<'p> {
             owners: Vec::new(),
             dispatch: FxHashMap::default(),
             synchronizer_state: None,
+            task_status: None,
             current: 0,
             pc: 0,
             base: 0,

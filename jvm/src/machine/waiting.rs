@@ -29,6 +29,8 @@ pub enum Until {
     Opened(Ref),
     /// This semaphore has a permit.
     Available(Ref),
+    /// This fork/join task is done.
+    Completed(Ref),
     /// The thread with this index has ended.
     Ended(u32),
     /// It has been unparked. The object is the blocker, or null.
@@ -46,7 +48,7 @@ impl Until {
         use Until::*;
         match self {
             Notifying(object) | Unlocked(object) | Notified(object) | Unparked(object) => Some(object),
-            Opened(object) | Available(object) | Initialized(object) => Some(object),
+            Opened(object) | Completed(object) | Available(object) | Initialized(object) => Some(object),
             Ready | Choice(_) | Signalled | Ended(_) | Last | Slept => None,
         }
     }
@@ -103,6 +105,9 @@ impl Machine<'_> {
             Until::Signalled => thread.is_signalled,
             Until::Opened(latch) => self.count_of(latch) == 0,
             Until::Available(semaphore) => self.count_of(semaphore) > 0,
+            Until::Completed(task) => {
+                self.task_status.is_some_and(|status| (self.heap.get(task, status.slot) as i32) < 0)
+            }
             Until::Ended(other) => !self.threads[other].is_alive(),
             Until::Unparked(_) => thread.has_permit,
             Until::Initialized(mirror) => self.initializing_thread(mirror).is_none(),

@@ -11,6 +11,8 @@ use crate::program::{Location, Origin};
 
 const AQS: &str = "java/util/concurrent/locks/AbstractQueuedSynchronizer";
 
+const TASK: &str = "java/util/concurrent/ForkJoinTask";
+
 pub const NATIVES: Table = &[
     (
         VM,
@@ -31,6 +33,11 @@ pub const NATIVES: Table = &[
             ("owner", owner),
             ("awaitOpen", |vm, args| await_count(vm, args, Until::Opened(args.get(0)))),
             ("awaitPermit", |vm, args| await_count(vm, args, Until::Available(args.get(0)))),
+            ("awaitCompleted", |vm, args| await_count(vm, args, Until::Completed(args.get(0)))),
+            ("execute", |vm, args| {
+                Err(Stop::tail_call(vm.program.named_method(TASK, "doExec")?.id, &args.0[..1]))
+            }),
+            ("choose", |vm, args| give(vm.choose(Until::Choice(args.get(0)))?)),
             ("enqueue", enqueue),
             ("awaitTurn", await_turn),
             ("dequeue", dequeue),
@@ -92,17 +99,21 @@ fn owner(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 }
 
 fn await_count(vm: &mut Machine<'_>, args: Args<'_>, until: Until) -> Flow<u64> {
-    let state = match vm.synchronizer_state {
+    let (known, class, name) = match until {
+        Until::Completed(_) => (&mut vm.task_status, TASK, "status"),
+        _ => (&mut vm.synchronizer_state, AQS, "state"),
+    };
+    let state = match *known {
         Some(state) => state,
-        None => *vm.synchronizer_state.insert(vm.program.named_field(AQS, "state")?),
+        None => *known.insert(vm.program.named_field(class, name)?),
     };
     let is_contended = vm.watches(vm.heap.header(args.get(0)))
         && vm.classify(state.location, false, Usage::Probe) != Level::Free;
     // A latch stays open, so passing it commutes with everything.
     let action =
-        if is_contended && matches!(until, Until::Available(_)) { Action::Visible } else { Action::Free };
+        if is_contended && !matches!(until, Until::Opened(_)) { Action::Visible } else { Action::Free };
     let wake = vm.wait_for(until, args.patience(1), action)?;
-    if wake == Wake::Done && matches!(until, Until::Opened(_)) {
+    if wake == Wake::Done && !matches!(until, Until::Available(_)) {
         vm.record(|vm| {
             let cell = vm.field_cell(args.get(0), state);
             What::Read(cell, vm.value_at(cell))

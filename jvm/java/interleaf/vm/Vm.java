@@ -72,6 +72,11 @@ public final class Vm {
     public static native Thread owner(Object lock);
     public static native int awaitOpen(Object latch, boolean interruptible, long nanos);
     public static native int awaitPermit(Object semaphore, boolean interruptible, long nanos);
+    static native int awaitCompleted(Object task, boolean interruptible, long nanos);
+    /** Runs a fork/join task, by whichever signature this JDK has for that. */
+    static native void execute(Object task);
+    /** Each number from 0 to one less than `options`. */
+    static native int choose(int options);
     static native void enqueue(Object synchronizer, boolean shared);
     static native int awaitTurn(boolean interruptible, long nanos);
     static native void dequeue(boolean hasAcquired);

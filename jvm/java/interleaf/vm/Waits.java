@@ -27,6 +27,15 @@ public final class Waits {
         }
     }
 
+    /** Waits on a monitor that this thread holds. An interrupt is left pending. */
+    public static int waitOn(Object monitor, boolean interruptible, long nanos) {
+        int holds = Vm.holds(monitor);
+        Vm.beginWait(monitor);
+        int wake = Vm.awaitNotice(monitor, interruptible, nanos);
+        Vm.reenter(monitor, holds);
+        return wake;
+    }
+
     /** Whether a wait got what it waited for. Throws if it was interrupted. */
     public static boolean succeeded(int wake) throws InterruptedException {
         if (wake == Vm.INTERRUPTED) {

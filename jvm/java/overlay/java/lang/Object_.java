@@ -12,11 +12,8 @@ public class Object_ {
 
     public void wait_(long millis) throws InterruptedException {
         long nanos = Waits.fromMillis(millis);
-        int holds = Vm.holds(this);
+        Vm.holds(this);
         Waits.checkInterrupt();
-        Vm.beginWait(this);
-        int wake = Vm.awaitNotice(this, true, nanos);
-        Vm.reenter(this, holds);
-        Waits.succeeded(wake);
+        Waits.succeeded(Waits.waitOn(this, true, nanos));
     }
 }

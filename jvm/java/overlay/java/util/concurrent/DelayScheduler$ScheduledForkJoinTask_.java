@@ -1,0 +1,4 @@
+package overlay.java.util.concurrent;
+
+/** Only names the class. */
+class DelayScheduler$ScheduledForkJoinTask_ {}
