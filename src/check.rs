@@ -3,7 +3,10 @@
 mod aliases;
 pub(crate) mod appendices;
 mod conclusion;
+mod coverage;
+mod extent;
 mod machine_settings;
+mod mutation;
 mod selection;
 
 use std::any::Any;
@@ -12,15 +15,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use interleaf_jvm::{Entry, Machine, Origin, Program, Sources};
+use interleaf_jvm::{Entry, Machine, Origin, Probing, Program, Sources};
 use interleaf_scheduler::{Fault, Listener, System};
 
 use crate::locate::{Located, locate};
 use crate::properties::{Formulas, Properties};
 use crate::replay::Replayer;
-use crate::report::{Report, Subject, Verdict};
+use crate::report::{Counterexample, PropertyStatus, Report, Subject, Verdict};
 use crate::search::Searcher;
 use crate::{Config, api};
+use mutation::Role;
 use selection::{MachineListener, Selection};
 
 /// Hears of a check while it runs.
@@ -43,18 +47,19 @@ impl Observer for () {}
 pub struct Check {
     config: Config,
     stop: Arc<AtomicBool>,
-    own_listeners: Vec<Box<MachineListener>>,
+    own_listeners: Vec<Arc<MachineListener>>,
+    role: Role,
 }
 
 impl Check {
     pub fn new(mut config: Config) -> Self {
         config.expand_listener_aliases();
-        Self { config, stop: Arc::default(), own_listeners: Vec::new() }
+        Self { config, stop: Arc::default(), own_listeners: Vec::new(), role: Role::default() }
     }
 
     /// Adds a listener beside those that the configuration names.
     pub fn with_listener(mut self, listener: impl for<'p> Listener<Machine<'p>> + 'static) -> Self {
-        self.own_listeners.push(Box::new(listener));
+        self.own_listeners.push(Arc::new(listener));
         self
     }
 
@@ -97,10 +102,14 @@ impl Check {
         searcher.constrain(&mut settings);
         settings.output_is_state = self.config.flag("report.outcomes")?;
         let selection = Selection::read(&self.config, &mut settings)?;
+        self.role.prepare(&mut settings);
         let formulas = Formulas::read(&self.config)?;
         report.properties = formulas.results().chain(selection.properties.iter().cloned()).collect();
 
-        let located = locate(&self.config, &|message| observer.note(message))?;
+        let located = self
+            .role
+            .located()
+            .map_or_else(|| locate(&self.config, &|message| observer.note(message)), Ok)?;
         report.subject.class.clone_from(&located.class);
         report.warnings.extend_from_slice(&located.warnings);
         if self.config.is_set("report.proof") {
@@ -153,8 +162,28 @@ impl Check {
         // What follows runs steps again.
         outcome.system.mute(true);
         report.sections.extend(appendices::lasting_effects(&outcome.system));
+        let is_empty_proof = searcher.discount_empty_proof(&mut outcome);
         conclusion::conclude(&outcome, report);
         properties.conclude(verdicts, &outcome.ending, report)?;
+        if is_empty_proof {
+            report.properties.iter_mut().for_each(|property| property.status = PropertyStatus::Undecided);
+            report
+                .warnings
+                .push("No execution was seen whole. Loosen the conditions of Verify.ignoreIf.".into());
+        }
+        if self.role.wants_only_verdict() {
+            report
+                .errors
+                .extend(outcome.findings.iter().map(|finding| Counterexample::from(&finding.violation)));
+            return Ok(());
+        }
+        if program.settings.probing == Probing::Branches {
+            coverage::describe(program, &self.config, report)?;
+        }
+        if report.verdict == Verdict::Verified {
+            extent::describe(program, report);
+            self.role.verified(program, located, &self.config);
+        }
         report.sections.extend(searcher.explain(&mut outcome));
         replayer.explain(&mut outcome.system, outcome.findings, report);
         for (error, number) in report.errors.iter().zip(1..) {

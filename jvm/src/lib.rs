@@ -6,18 +6,24 @@
 mod code;
 mod linkage;
 mod machine;
+mod mutation;
 mod natives;
 mod program;
 mod settings;
 
 pub use code::Region;
 pub use code::arithmetic::{Arithmetic, Operator};
+pub use code::{Probe, Probing};
 pub use machine::{
-    Assumption, Cell, Counter, Failure, Halted, Happening, Machine, Mark, Need, Position, Race, RacingAccess,
-    Ref, Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
+    Activity, Assumption, Cell, Counter, Failure, Halted, Happening, Machine, Mark, Need, Position, Race,
+    RacingAccess, Ref, Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
 };
+pub use mutation::{Mutation, MutationKind};
 pub use program::descriptor::{Kind, Signature, class_name, descriptor_of};
-pub use program::{Class, ClassId, Field, Location, Method, MethodId, Origin, Program, Shape};
+pub use program::{
+    Class, ClassId, Field, Location, Method, MethodCoverage, MethodId, Origin, ProbeResult, Program, Shape,
+    UsersClass,
+};
 pub use settings::{
     ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, Tracking, VerifySettings,
 };

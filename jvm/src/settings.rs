@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::{Mutation, Probing};
+
 /// Class files carried in the binary, sorted by internal name.
 pub type EmbeddedClasses = &'static [(&'static str, &'static [u8])];
 
@@ -80,6 +82,10 @@ pub struct Settings {
     pub max_stack_depth: u32,
     /// One worker's heap, beyond which the search is incomplete.
     pub max_heap_bytes: usize,
+    /// What of the user's code notes that it was reached.
+    pub probing: Probing,
+    /// The fault to seed in the user's code.
+    pub mutation: Option<Mutation>,
     pub verify: VerifySettings,
     pub tracking: Tracking,
 }
@@ -106,6 +112,8 @@ impl Default for Settings {
             max_processors: None,
             max_stack_depth: 12_000,
             max_heap_bytes: 2 << 30,
+            probing: Probing::default(),
+            mutation: None,
             verify: VerifySettings::default(),
             tracking: Tracking::default(),
         }

@@ -14,6 +14,8 @@ pub struct RaceDetector {
     /// Which methods' accesses count, by `package.Class.method`. For an access inside the library, that
     /// is the user's calling method.
     pub includes: Option<ClassFilter>,
+    /// Only races on this `package.Class.field` count.
+    pub only_field: Option<String>,
 }
 
 impl RaceDetector {
@@ -22,6 +24,9 @@ impl RaceDetector {
     #[cold]
     fn violation<'p>(&self, machine: &mut Machine<'p>, race: Race<'p>) -> Option<Violation> {
         let target = describe(machine, race.cell);
+        if self.only_field.as_ref().is_some_and(|field| target.strip_prefix("field ") != Some(field)) {
+            return None;
+        }
         let mut details = format!("race for {target}");
         let mut places = Vec::new();
         for access in race.accesses {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use interleaf_jvm::{ClassFilter, Reduction, Settings, VerifySettings};
+use interleaf_jvm::{ClassFilter, Probing, Reduction, Settings, UsersClass, VerifySettings};
 use interleaf_scheduler::Fault;
 
 use crate::Config;
@@ -34,6 +34,7 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
             matches_states: !config.is_cleared("vm.storage.class"),
             is_replay: config.is_set("schedule.replay"),
         },
+        probing: if config.flag("report.coverage")? { Probing::Branches } else { defaults.probing },
         ..defaults
     })
 }
@@ -58,4 +59,15 @@ fn assertions(config: &Config) -> ClassFilter {
 pub(super) fn name_filter(config: &Config, including_key: &str, excluding_key: &str) -> ClassFilter {
     let (included, excluded) = (config.patterns(including_key), config.patterns(excluding_key));
     Arc::new(move |name| (included.is_empty() || included.matches(name)) && !excluded.matches(name))
+}
+
+/// Like [`name_filter`], but leaves out the libraries on the class path unless the first key names them.
+pub(super) fn class_choice(
+    config: &Config,
+    including_key: &str,
+    excluding_key: &str,
+) -> impl Fn(&UsersClass) -> bool {
+    let (accepts, is_named) =
+        (name_filter(config, including_key, excluding_key), config.is_set(including_key));
+    move |class| (is_named || class.is_own) && accepts(&class.name)
 }

@@ -1,6 +1,8 @@
 //! The listeners that `search.properties` and `listener` switch on.
 
-use interleaf_jvm::{Machine, Settings};
+use std::sync::Arc;
+
+use interleaf_jvm::{Machine, Probing, Settings};
 use interleaf_listeners::{Deadlock, FailedAssertion, RaceDetector, UncaughtException};
 use interleaf_scheduler::{Fault, Listener};
 
@@ -16,7 +18,7 @@ pub type MachineListener = dyn for<'p> Listener<Machine<'p>>;
 
 #[derive(Default)]
 pub(super) struct Selection {
-    pub listeners: Vec<Box<MachineListener>>,
+    pub listeners: Vec<Arc<MachineListener>>,
     /// What the listeners check, all still undecided.
     pub properties: Vec<PropertyResult>,
     pub histories: Vec<History>,
@@ -39,7 +41,11 @@ const KNOWN: &[(&str, Enable)] = &[
     (RaceDetector::NAME, |selection, config, settings| {
         settings.find_races = true;
         let includes = Some(name_filter(config, "race.include", "race.exclude"));
-        selection.check(RaceDetector::NAME, "No two accesses form a data race.", RaceDetector { includes })
+        selection.check(
+            RaceDetector::NAME,
+            "No two accesses form a data race.",
+            RaceDetector { includes, only_field: None },
+        )
     }),
     (FailedAssertion::NAME, |selection, config, settings| {
         if config.flag("ap.go_on")? {
@@ -74,6 +80,10 @@ const KNOWN: &[(&str, Enable)] = &[
     // A step that loops always ends. The other actions would skip code.
     ("gov.nasa.jpf.listener.IdleFilter", |_, config, _| {
         config.one_of("idle.action", &[("break", ()), ("yield", ()), ("warn", ())]).map(drop)
+    }),
+    ("gov.nasa.jpf.listener.CoverageAnalyzer", |_, _, settings| {
+        settings.probing = Probing::Branches;
+        Ok(())
     }),
     // Budgets always apply.
     ("gov.nasa.jpf.listener.BudgetChecker", |_, _, _| Ok(())),
@@ -113,7 +123,7 @@ impl Selection {
             statement,
             status: PropertyStatus::Undecided,
         });
-        self.listeners.push(Box::new(listener));
+        self.listeners.push(Arc::new(listener));
         Ok(())
     }
 }

@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 use super::invocation::Invocation;
 use super::options::{self, Value};
 use super::{interrupt, junit_xml, log_line, print, write_file};
-use crate::Config;
 use crate::locate::{self, has_extension};
 use crate::report::{Report, Verdict, printable};
+use crate::{Check, Config};
 
 /// One endless program must not hold up the rest.
 const DEFAULT_TIME_LIMIT: &str = "60s";
@@ -47,7 +47,7 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     row("configuration", "verdict", "states", "time", "result");
     let mut checks = Vec::new();
     for (name, config) in names.into_iter().zip(configs) {
-        let report = config.map_or_else(Report::from, |config| interrupt::check(config, &()));
+        let report = config.map_or_else(Report::from, |config| interrupt::check(config, Check::run));
         let time = format!("{:.2}s", report.statistics.elapsed.as_secs_f64());
         row(
             &name,

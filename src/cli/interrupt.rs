@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use interleaf_scheduler::Fault;
 
 use crate::report::{Report, Verdict};
-use crate::{Check, Config, Observer};
+use crate::{Check, Config};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     // Without the handler, a signal ends the process as it would any other.
@@ -19,9 +19,9 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 });
 
 /// Runs a check that a signal can end. After one, no further check begins.
-pub(super) fn check(config: Config, observer: &dyn Observer) -> Report {
+pub(super) fn check(config: Config, run: impl FnOnce(&Check) -> Report) -> Report {
     if INTERRUPTED.load(Ordering::Relaxed) {
         return Fault::Stopped.into();
     }
-    Check::new(config).stopped_by(Arc::clone(&INTERRUPTED)).run_observed(observer)
+    run(&Check::new(config).stopped_by(Arc::clone(&INTERRUPTED)))
 }

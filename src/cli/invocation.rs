@@ -12,6 +12,7 @@ use crate::locate::has_extension;
 #[derive(Debug)]
 pub(super) struct Invocation {
     pub matches: ArgMatches,
+    pub mutates: bool,
     /// The `+key=value` words, without their first `+`.
     settings: Vec<String>,
     pub config_files: Vec<PathBuf>,
@@ -26,7 +27,8 @@ impl Invocation {
         let mut command = options::command();
         let mut words = words.into_iter().peekable();
         let mut for_clap = vec![command.get_name().to_owned()];
-        if words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
+        let mutates = words.next_if_eq(options::MUTATE).is_some();
+        if !mutates && words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
             for_clap.extend(&mut words);
         }
         let known = |word: &str| {
@@ -76,13 +78,16 @@ impl Invocation {
             }
         }
         let matches = command.try_get_matches_from_mut(for_clap)?;
-        Ok(Self { matches, settings, config_files, folders, free, warnings })
+        Ok(Self { matches, mutates, settings, config_files, folders, free, warnings })
     }
 
     /// The configuration that this command line gives to `file`, before any free argument.
     pub fn configure(&self, file: Option<&Path>) -> Result<Config, Fault> {
         let mut config = Config::load(file, &self.settings)?;
         for (option, value) in options::given(&self.matches) {
+            if option.key.starts_with("mutate.") && !self.mutates {
+                return Err(Fault::BadInput(format!("--{} belongs to `interleaf mutate`", option.long)));
+            }
             config.set(option.key, value);
         }
         self.warnings.iter().for_each(|warning| config.warn(warning.clone()));

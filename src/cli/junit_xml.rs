@@ -53,7 +53,8 @@ fn write_case(writer: &mut Writer<Vec<u8>>, name: &str, report: &Report) -> io::
 /// The element that reports what is wrong, and its type.
 fn problem(report: &Report) -> Option<(&'static str, &str)> {
     match &report.verdict {
-        Verdict::Verified => None,
+        verdict if verdict.exit_status() == 0 => None,
+        Verdict::Mutants(score) if score.survived > 0 => Some(("failure", "survived")),
         Verdict::Violated => {
             Some(("failure", report.errors.first().map_or("violation", |error| &error.property)))
         }

@@ -50,6 +50,9 @@ fn run() -> Result<u8, Fault> {
     start_tracing(invocation.matches.get_count("verbose"))?;
     match invocation.matches.subcommand() {
         Some((name, matches)) => run_subcommand(name, matches).map(|()| 0),
+        None if invocation.is_batch() && invocation.mutates => Err(Fault::BadInput(
+            "mutate takes one program. Name one .jpf file, class, .java file or jar.".into(),
+        )),
         None if invocation.is_batch() => batch::run(&invocation),
         None => single::run(&invocation),
     }

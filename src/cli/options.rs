@@ -41,6 +41,9 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("shard", Named("I/N"), "search.shard", "Be hunt I of N independent bug hunts"),
     option("no-reduction", Fixed("false"), "search.reduction", "Switch threads at every shared access"),
     option("outcomes", Fixed("true"), "report.outcomes", "List every distinct output that the program can print"),
+    option("coverage", Fixed("true"), "report.coverage", "Report line and branch coverage over all interleavings"),
+    option("classes", Named("PATTERNS"), "mutate.include", "With mutate: seed faults only in these classes, such as Buffer*"),
+    option("only", Named("N"), "mutate.only", "With mutate: check mutant N alone, and show its trace"),
     option("save-schedule", Output, "schedule.save", "Save the failing schedule"),
     option("replay", Named("FILE"), "schedule.replay", "Run a saved schedule instead of searching"),
     option("html", Output, "report.html", "Write the report as a page that steps through the trace"),
@@ -49,9 +52,12 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("proof", Output, "report.proof", "Write a proof record for a release gate"),
 ];
 
+pub(super) const MUTATE: &str = "mutate";
+
 const USAGE: &str = "\
 interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf [options] [+key=value ...] (folder | a.jpf b.jpf ...)
+       interleaf mutate [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf <command>";
 
 const EXAMPLES: &str = "\
@@ -61,6 +67,7 @@ Examples:
   interleaf com.example.Main 2 3          Check a class of this Maven or Gradle project
   interleaf +listener=.listener.PreciseRaceDetector app.jar
                                           Look for data races too
+  interleaf mutate Main.java              See whether the check catches seeded faults
   interleaf --junit-xml out.xml handins   Check every .jpf file under a folder
 
 Exit status:
@@ -97,8 +104,13 @@ pub(super) fn command() -> Command {
         .subcommands(subcommands())
 }
 
-fn subcommands() -> [Command; 3] {
+fn subcommands() -> [Command; 4] {
     [
+        // Only for the help and the completions: `Invocation` takes this word out before clap sees it.
+        Command::new(MUTATE)
+            .about("Verify a program, then seed one fault at a time: 0 all caught, 1 some survive, else 3")
+            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
+            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
         Command::new("init")
             .about("Write a commented .jpf file")
             .arg(Arg::new("class").value_name("MainClass").default_value("Main").help("The class to check")),

@@ -8,7 +8,7 @@ use interleaf_scheduler::Fault;
 use super::invocation::Invocation;
 use super::{interrupt, junit_xml, log_line, options, print, test_result, write_file};
 use crate::report::{Appearance, Publisher, Report, printable};
-use crate::{Config, Observer};
+use crate::{Check, Config, Observer};
 
 pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     let checked = check(invocation);
@@ -33,7 +33,8 @@ fn check(invocation: &Invocation) -> Result<Report, Fault> {
     }
     config.expand_listener_aliases();
     let publisher = Publisher::new(&mut config, Appearance::of_stdout())?;
-    let report = interrupt::check(config.clone(), &Terminal(&publisher));
+    let run = if invocation.mutates { Check::mutate } else { Check::run_observed };
+    let report = interrupt::check(config.clone(), |check| run(check, &Terminal(&publisher)));
     print(&publisher.closing(&report));
     publisher.write_files(&report)?;
     if let Some(file) = config.text("report.test_result.file") {

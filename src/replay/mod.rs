@@ -23,7 +23,7 @@ use crate::properties::Properties;
 use crate::report::{Counterexample, PropertyStatus, Report, Schedule, Verdict};
 use execution::Execution;
 use follow::{Followed, follow};
-use sources::SourceFiles;
+pub(crate) use sources::SourceFiles;
 
 /// With more findings than this, the rest are not shrunk.
 const MOST_SHRUNK: usize = 20;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
-use interleaf_jvm::Position;
+use interleaf_jvm::{Class, Position};
 
 use crate::report::Frame;
 
@@ -29,12 +29,7 @@ impl SourceFiles {
 
     pub fn frame(&mut self, position: &Position) -> Frame {
         let Position { class, method, line, .. } = position;
-        // A class file may claim any name for its source, so only a plain one is followed.
-        let name = class.source_file().filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
-        let file = name.map(|name| match class.package() {
-            "" => name,
-            package => format!("{package}/{name}"),
-        });
+        let file = file_of(class);
         let place = file.as_deref().zip(*line).filter(|_| position.is_users());
         Frame {
             class: class.dotted_name(),
@@ -44,6 +39,10 @@ impl SourceFiles {
             line: line.map(u32::from),
             library: !position.is_users(),
         }
+    }
+
+    pub fn lines_of(&self, class: &Class) -> Option<Vec<String>> {
+        self.read(&file_of(class)?)
     }
 
     /// The text of each file that was quoted.
@@ -67,4 +66,13 @@ impl SourceFiles {
         let bytes = fs::read(paths.find(|path| path.metadata().is_ok_and(is_quotable))?).ok()?;
         Some(UTF_8.decode(&bytes).0.replace("\r\n", "\n").split(['\n', '\r']).map(str::to_owned).collect())
     }
+}
+
+/// A class file may claim any name for its source, so only a plain one is followed.
+fn file_of(class: &Class) -> Option<String> {
+    let name = class.source_file().filter(|name| Path::new(name).file_name() == Some(name.as_ref()))?;
+    Some(match class.package() {
+        "" => name,
+        package => format!("{package}/{name}"),
+    })
 }

@@ -13,6 +13,7 @@ mod publisher;
 #[cfg(test)]
 mod samples;
 mod schedule;
+mod score;
 mod section;
 mod text;
 mod topics;
@@ -31,6 +32,7 @@ pub use graph::{Graph, GraphState, Label, Transition};
 pub use publisher::Publisher;
 pub(crate) use publisher::write_file;
 pub use schedule::{Place, Schedule, Turn};
+pub use score::Score;
 pub use section::{Block, Section};
 pub(crate) use text::{counted, listed};
 pub use text::{printable, printable_lines};
@@ -93,6 +95,7 @@ impl Report {
         let verdict = match &self.verdict {
             Verdict::Verified => Some("no errors detected".to_owned()),
             Verdict::Violated => None,
+            Verdict::Mutants(score) => Some(score.to_string()),
             Verdict::BadInput(cause) => Some(format!("bad input: {cause}")),
             Verdict::Incomplete(reason) => Some(format!("search incomplete: {reason}")),
             Verdict::Unsupported(lack) => Some(format!("cannot check this program: {lack}")),
@@ -134,6 +137,8 @@ pub enum Verdict {
     Incomplete(String),
     /// The checker cannot run this program.
     Unsupported(String),
+    /// The program is verified, and faults were then seeded in it.
+    Mutants(Score),
 }
 
 impl Verdict {
@@ -144,6 +149,7 @@ impl Verdict {
             Self::BadInput(_) => 2,
             Self::Incomplete(_) => 3,
             Self::Unsupported(_) => 4,
+            Self::Mutants(score) => score.exit_status(),
         }
     }
 }

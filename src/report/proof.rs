@@ -42,7 +42,7 @@ impl Report {
             Verdict::Verified => "PROVED",
             Verdict::Violated => "DISPROVED",
             Verdict::Incomplete(_) if timed_out => "TIMEOUT",
-            Verdict::Incomplete(_) => "UNKNOWN",
+            Verdict::Incomplete(_) | Verdict::Mutants(_) => "UNKNOWN",
             Verdict::BadInput(_) | Verdict::Unsupported(_) => "ERROR",
         }
     }
@@ -67,6 +67,7 @@ impl Report {
             Verdict::Verified => format!("Every thread interleaving and data choice of {call}."),
             Verdict::Violated => format!("The execution of {call} that the counterexample shows."),
             Verdict::Incomplete(reason) => format!("Only some executions of {call}: {reason}."),
+            Verdict::Mutants(score) => return format!("Only seeded faults, {score}."),
             Verdict::BadInput(cause) | Verdict::Unsupported(cause) => return format!("Nothing: {cause}"),
         };
         let caveat = "It is about this program with these arguments, not about other uses of its classes.";

@@ -1,6 +1,7 @@
 //! Chooses, runs and explains the search that a configuration asks for.
 
 mod growth;
+mod ignored;
 mod memory;
 mod plan;
 mod progress;
@@ -17,7 +18,7 @@ use interleaf_scheduler::{
 
 use self::growth::Survey;
 use self::plan::{Plan, Ranking};
-use self::progress::ProgressLine;
+pub(crate) use self::progress::ProgressLine;
 use crate::Config;
 use crate::report::{Block, Section};
 

@@ -21,12 +21,21 @@ impl ProgressLine {
     }
 
     pub fn show(&self, now: &Statistics) {
+        self.draw(now, |before| describe(before, now));
+    }
+
+    /// For work that is not one search. `text` is ASCII.
+    pub fn show_text(&self, elapsed: Duration, text: String) {
+        self.draw(&Statistics { elapsed, ..Statistics::default() }, |_| text);
+    }
+
+    fn draw(&self, now: &Statistics, text: impl FnOnce(&Statistics) -> String) {
         let Ok(mut shown) = self.shown.lock() else { return };
         let (before, width) = &*shown;
         if now.elapsed < DELAY || now.elapsed < before.elapsed + PERIOD {
             return;
         }
-        let mut line = describe(before, now);
+        let mut line = text(before);
         // A line that wraps cannot be overwritten.
         if let Some((columns, _)) = terminal_size::terminal_size_of(io::stderr()) {
             line.truncate(usize::from(columns.0).saturating_sub(1));

@@ -91,6 +91,12 @@ impl fmt::Display for Run {
     }
 }
 
+/// The `data` of a JSON report's section.
+pub fn section<'a>(report: &'a serde_json::Value, title: &str) -> &'a serde_json::Value {
+    let found = report["sections"].as_array().unwrap().iter().find(|section| section["title"] == title);
+    &found.unwrap_or_else(|| panic!("no section {title} in {report:#}"))["data"]
+}
+
 /// A folder that is removed after the test.
 pub struct Scratch(TempDir);
 
@@ -128,6 +134,13 @@ impl Scratch {
 
     pub fn interleaf(&self, arguments: &[&str]) -> Run {
         Run::of(self.command().args(arguments))
+    }
+
+    /// Also gives the JSON report. `arguments` may begin with a command.
+    pub fn interleaf_json(&self, arguments: &[&str]) -> (Run, serde_json::Value) {
+        let (first, rest) = arguments.split_at(usize::from(arguments[0] == "mutate"));
+        let run = self.interleaf(&[first, &["--json", "report.json"], rest].concat());
+        (run, serde_json::from_str(&self.read("report.json")).unwrap())
     }
 
     /// Compiles `sources` against the API jar, into the folder `classes`.

@@ -4,6 +4,7 @@
 use noak::reader::cpool::MethodKind;
 
 use super::arithmetic::Arithmetic;
+use super::probes::Probe;
 use crate::natives::Native;
 use crate::program::{Kind, Signature};
 
@@ -190,6 +191,7 @@ pub enum Insn {
     InstanceOf(String),
     MonitorEnter,
     MonitorExit,
+    Probe(Probe),
 }
 
 impl Insn {

@@ -8,6 +8,8 @@ mod emitter;
 mod liveness;
 mod lower;
 mod op;
+mod probes;
+mod rewrite;
 mod seams;
 mod spins;
 mod thresholds;
@@ -24,8 +26,10 @@ pub use bytecode::{
     Bytecode, CallSite, Constant, Element, FieldAccess, Handler, Insn, Invoke, Label, Member, SourcePoint,
     Test,
 };
+pub use decode::decode;
 pub use liveness::Live;
 pub use op::{Op, Pc, Reg};
+pub use probes::{Probe, Probing, add_probes};
 pub use thresholds::Region;
 
 use crate::linkage::{self, Assembler};
@@ -128,13 +132,17 @@ impl Program {
             Body::Generated(bytecode) => Some(Bytecode::clone(bytecode)),
             Body::File(file, index) => decode::decode(file, *index).map_err(|cause| corrupt(&cause))?,
         };
-        let Some(bytecode) = bytecode else {
+        let Some(mut bytecode) = bytecode else {
             return Err(if method.flags.contains(AccessFlags::NATIVE) {
                 natives::missing(class, method)
             } else {
                 corrupt(&"it is called but has no body")
             });
         };
+        if class.origin == Origin::User {
+            self.seed_code(method, &mut bytecode)?;
+            add_probes(&mut bytecode, self.settings.probing);
+        }
         let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);

@@ -184,6 +184,7 @@ impl Translator<'_> {
         let link = move |to, from| Op::Link { insn: origin, to, from, site };
         match *insn {
             Insn::Nop => {}
+            Insn::Probe(_) => self.out.emit(link(0, 0), &[], None),
             Insn::Push(ref constant) => match constant.bits() {
                 Some(bits) => self.out.push(constant.kind(), Source::Constant(bits))?,
                 None => self.produce(Kind::Ref, &[], |to| link(to, 0))?,

@@ -51,6 +51,10 @@ impl<'p> Machine<'p> {
         let caller = program.method(code.method);
         program.check_reference(caller, &code.bytecode.insns[insn as usize])?;
         self.ops[self.pc as usize] = match &code.bytecode.insns[insn as usize] {
+            &Insn::Probe(probe) => {
+                self.pass_probe(caller, probe);
+                return Ok(());
+            }
             Insn::Push(constant) => Op::Const { to, value: self.constant(constant)? },
             Insn::Field(access, member) => self.link_field(caller, *access, member, to, from)?,
             Insn::Invoke(invoke, member) => self.link_call(caller, *invoke, member, from)?,

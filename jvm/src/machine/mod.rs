@@ -1,6 +1,7 @@
 //! The state of a run, and the means to move it forwards and back.
 
 mod access;
+mod activity;
 mod captures;
 mod census;
 mod collect;
@@ -42,6 +43,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use access::Action;
 pub use access::Cell;
+pub use activity::Activity;
 pub use census::Variable;
 pub use counters::Counter;
 pub use heap::Ref;

@@ -34,6 +34,10 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    pub fn is_looking_ahead(&self) -> bool {
+        self.lookahead.is_some()
+    }
+
     #[inline]
     pub fn is_used(&self) -> bool {
         !self.families.is_empty()

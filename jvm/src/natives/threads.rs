@@ -123,6 +123,7 @@ fn start(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let index = vm.spawn(vm.program.known.run_thread, thread, args.get(1))?;
     vm.heap.set(thread, vm.program.known.thread_number, u64::from(index) + 1, false);
     vm.share(thread);
+    vm.note_start();
     vm.record(|_| What::Start(index));
     // Before the first start there was nobody to see it, and it went by as a free action.
     vm.permit(Action::Release).and(VOID)

@@ -84,6 +84,13 @@ impl Finder {
         self.resource(&format!("{name}.class"))
     }
 
+    /// A readable file, and the index of the jar that it is in, if any.
+    pub fn on_class_path(&mut self, name: &str) -> Option<(Vec<u8>, Option<usize>)> {
+        self.class_path.iter_mut().enumerate().find_map(|(index, (path, root))| {
+            Some((root.read(path, name).ok()??, matches!(root, Root::Jar(..)).then_some(index)))
+        })
+    }
+
     /// `name` has slashes, and none at its start.
     pub fn resource(&mut self, name: &str) -> Result<Option<Found>, Fault> {
         self.resources(name).next().transpose()

@@ -80,6 +80,11 @@ impl Program {
         locked(&self.loader).finder.class_path().map(PathBuf::from).collect()
     }
 
+    /// A class file that need not be loaded, and the class path's index of the jar that it is in, if any.
+    pub(super) fn on_class_path(&self, name: &str) -> Option<(Vec<u8>, Option<usize>)> {
+        is_legal_name(name).then(|| locked(&self.loader).finder.on_class_path(&format!("{name}.class")))?
+    }
+
     pub(crate) fn define(&self, definition: Definition) -> Result<&Class, Fault> {
         self.link(&mut locked(&self.loader), definition, Shape::Instance)
     }
@@ -109,8 +114,7 @@ impl Program {
         } else if let Some(primitive) = PRIMITIVES.iter().find(|primitive| primitive.name == name) {
             (memberless(name), Shape::Primitive(primitive))
         } else {
-            let is_legal = !name.contains(['.', ';', '\\']) && !name.split('/').any(str::is_empty);
-            let found = if is_legal { loader.finder.class(name)? } else { None };
+            let found = if is_legal_name(name) { loader.finder.class(name)? } else { None };
             let Some(found) = found else { return Ok(None) };
             (self.read(name, found)?, Shape::Instance)
         };
@@ -149,6 +153,7 @@ impl Program {
             let members = ClassFile::parse(bytes, Origin::Runtime).and_then(|file| file.definition());
             overlay::apply(members.map_err(malformed)?, &mut definition);
         }
+        self.seed_modifiers(&mut definition)?;
         self.settle_assertions(&mut definition);
         Ok(definition)
     }
@@ -330,6 +335,10 @@ impl Program {
             }
         }
     }
+}
+
+fn is_legal_name(name: &str) -> bool {
+    !name.contains(['.', ';', '\\']) && !name.split('/').any(str::is_empty)
 }
 
 fn memberless(name: &str) -> Definition {

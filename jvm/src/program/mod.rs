@@ -13,6 +13,7 @@ mod load;
 mod location;
 mod overlay;
 mod resolve;
+mod survey;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -30,12 +31,15 @@ pub(crate) use linkable::Misfit;
 pub(crate) use load::mirror_layout;
 pub use location::Location;
 pub(crate) use location::{LocationInfo, Site};
+pub(crate) use survey::WrittenMethod;
+pub use survey::{MethodCoverage, ProbeResult, UsersClass};
 
-use crate::machine::{ETERNAL_WORDS, Ref};
+use crate::machine::{Activity, ETERNAL_WORDS, Ref};
 use crate::{Settings, Sources};
 
 pub struct Program {
     pub settings: Settings,
+    pub activity: Activity,
     pub(crate) has_printed: AtomicBool,
     pub(crate) known: Known,
     classes: boxcar::Vec<Class>,
@@ -62,6 +66,7 @@ impl Program {
         let mut program = Program {
             settings,
             has_printed: AtomicBool::new(false),
+            activity: Activity::default(),
             known: Known::default(),
             classes: boxcar::Vec::new(),
             methods: boxcar::Vec::new(),

@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 pub use page::Appearance;
 use page::Page;
 
-use super::{Counterexample, Phase, Report, Topic, Topics, Verdict};
+use super::{Counterexample, Phase, Report, Topic, Topics};
 
 const DATE_AND_TIME: &str = "%Y-%m-%d %H:%M:%S";
 
@@ -175,9 +175,9 @@ fn qualifications(page: &mut Page, report: &Report) {
 }
 
 fn results(page: &mut Page, report: &Report) {
-    let colour = match report.verdict {
-        Verdict::Verified => AnsiColor::Green,
-        Verdict::Incomplete(_) => AnsiColor::Yellow,
+    let colour = match report.verdict.exit_status() {
+        0 => AnsiColor::Green,
+        3 => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };
     page.heading("results");

@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::json;
 
 use super::text::{counted, printable, printable_lines};
-use super::{Block, Counterexample, Report, Trace, Verdict};
+use super::{Block, Counterexample, Report, Score, Trace, Verdict};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// With more threads than this, one column names the thread.
@@ -16,6 +16,9 @@ impl Report {
         let (class, verdict) = match self.verdict {
             Verdict::Verified => ("verified", "Verified"),
             Verdict::Violated => ("violated", "Violation"),
+            Verdict::Mutants(Score { survived: 1.., .. }) => ("violated", "Mutants survived"),
+            Verdict::Mutants(Score { undecided: 1.., .. }) => ("undecided", "Mutants undecided"),
+            Verdict::Mutants(_) => ("verified", "Mutants caught"),
             Verdict::BadInput(_) => ("undecided", "Bad input"),
             Verdict::Incomplete(_) => ("undecided", "Incomplete"),
             Verdict::Unsupported(_) => ("undecided", "Not supported"),

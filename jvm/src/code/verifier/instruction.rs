@@ -18,7 +18,7 @@ impl Verifier<'_> {
     /// Whether control can go on to the next instruction.
     pub(super) fn instruction(&mut self, label: Label, insn: &Insn) -> Checked<bool> {
         match *insn {
-            Insn::Nop => {}
+            Insn::Nop | Insn::Probe(_) => {}
             Insn::Push(ref constant) => self.constant(constant),
             Insn::Load(Kind::Ref, local) => {
                 let value = *self.local(local)?;

@@ -1,0 +1,133 @@
+//! Puts [`crate::Settings::mutation`] into the user's classes as they are loaded.
+
+use interleaf_scheduler::Fault;
+use noak::AccessFlags;
+
+use super::calls::{WITHOUT_LOCK, WITHOUT_MONITOR, callee, redirect};
+use super::split::Split;
+use super::wait_loop::WaitLoop;
+use super::{Mutation, MutationKind, Target};
+use crate::code::{Bytecode, Insn, Invoke, Label, Member};
+use crate::program::{Body, Definition, Kind, Method, Program};
+
+impl Mutation {
+    fn is_in(&self, class: &str) -> bool {
+        self.class == class.replace('/', ".")
+    }
+}
+
+impl Program {
+    pub(crate) fn seed_modifiers(&self, class: &mut Definition) -> Result<(), Fault> {
+        let Some(mutation) = self.settings.mutation.as_ref().filter(|mutation| mutation.is_in(&class.name))
+        else {
+            return Ok(());
+        };
+        if class.file.as_ref().is_none_or(|file| file.bytes() != mutation.file.bytes()) {
+            return Err(Fault::BadInput(format!(
+                "class {} changed during the run. Run it again.",
+                mutation.class
+            )));
+        }
+        match mutation.target {
+            Target::Field(index) => class.fields[index].flags.remove(AccessFlags::VOLATILE),
+            Target::Method(index) => class.methods[index].flags.remove(AccessFlags::SYNCHRONIZED),
+            Target::Code(_) => {}
+        }
+        Ok(())
+    }
+
+    /// `bytecode` is that of a method of the user's, just as it was decoded.
+    pub(crate) fn seed_code(&self, method: &Method, bytecode: &mut Bytecode) -> Result<(), Fault> {
+        let Some(mutation) = &self.settings.mutation else { return Ok(()) };
+        if let Body::File(_, index) = method.body
+            && mutation.is_in(&self.class(method.class).name)
+        {
+            // From the last, since an edit can move what follows it.
+            for &(_, label) in mutation.instructions().iter().rev().filter(|site| site.0 == index) {
+                self.seed_at(mutation.kind, bytecode, label)?;
+            }
+        }
+        // What needs the dropped lock may be in any method that its holder calls.
+        let stand_ins = match mutation.kind {
+            MutationKind::DropSynchronized | MutationKind::FreshLock => WITHOUT_MONITOR,
+            MutationKind::DropLock => WITHOUT_LOCK,
+            _ => return Ok(()),
+        };
+        for insn in &mut bytecode.insns {
+            if let Some(stand_in) = callee(insn).and_then(|callee| self.stand_in(stand_ins, callee)) {
+                redirect(insn, stand_in);
+            }
+        }
+        Ok(())
+    }
+
+    fn seed_at(&self, kind: MutationKind, bytecode: &mut Bytecode, label: Label) -> Result<(), Fault> {
+        match kind {
+            MutationKind::DropSynchronized => drop_block(bytecode, label),
+            MutationKind::FreshLock => lock_fresh_object(bytecode, label),
+            MutationKind::WakeOneEverywhere => self.seed_at(MutationKind::WakeOne, bytecode, label)?,
+            MutationKind::WhileToIf => {
+                WaitLoop::around(bytecode, label).iter().for_each(|found| found.to_if(bytecode))
+            }
+            _ => {
+                let insn = &mut bytecode.insns[label as usize];
+                let callee = callee(insn).expect("the fault was listed for a call");
+                let stand_in = match Split::of(self, callee) {
+                    Some(split) => split.stand_in(self, callee)?,
+                    None => {
+                        self.faulty_stand_in(kind, callee).expect("the fault was listed for its stand-in")
+                    }
+                };
+                redirect(insn, stand_in);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// If a `synchronized` block is entered at `label`, the local in which it keeps its object.
+pub fn monitor_local(bytecode: &Bytecode, label: Label) -> Option<u16> {
+    match *bytecode.from(label.checked_sub(2)?) {
+        [Insn::Dup { .. }, Insn::Store(Kind::Ref, local), Insn::MonitorEnter, ..] => Some(local),
+        [Insn::Store(Kind::Ref, local), Insn::Load(_, same), Insn::MonitorEnter, ..] if same == local => {
+            Some(local)
+        }
+        _ => None,
+    }
+}
+
+/// The block's exits are those that use its local, up to the next use of that for something else.
+fn drop_block(bytecode: &mut Bytecode, enter: Label) {
+    let local = monitor_local(bytecode, enter);
+    bytecode.insns[enter as usize] = Insn::Pop(1);
+    for index in enter as usize + 1..bytecode.insns.len() {
+        match bytecode.insns[index - 1..=index] {
+            [_, Insn::Store(_, stored)] if Some(stored) == local => break,
+            [Insn::Load(_, loaded), Insn::MonitorExit] if Some(loaded) == local => {
+                bytecode.insns[index] = Insn::Pop(1)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn lock_fresh_object(bytecode: &mut Bytecode, enter: Label) {
+    const OBJECT: &str = "java/lang/Object";
+    const DUP: Insn = Insn::Dup { slots: 1, under: 0 };
+    let local = monitor_local(bytecode, enter);
+    bytecode.rewrite(|label, insn| match local {
+        Some(local) if label == enter => {
+            let construct = Insn::Invoke(Invoke::Special, Member::new(OBJECT, "<init>", "()V"));
+            vec![
+                Insn::Pop(1),
+                Insn::New(OBJECT.into()),
+                DUP,
+                construct,
+                DUP,
+                Insn::Store(Kind::Ref, local),
+                insn,
+            ]
+        }
+        _ => vec![insn],
+    });
+}

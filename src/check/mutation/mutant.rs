@@ -1,0 +1,66 @@
+//! A numbered fault, and what became of it.
+
+use interleaf_jvm::{Mutation, MutationKind, Program, UsersClass};
+use serde::Serialize;
+
+use crate::locate::Located;
+use crate::replay::SourceFiles;
+use crate::report::{Report, Verdict};
+
+pub struct Mutant {
+    /// From 1, in the order of the source.
+    pub number: usize,
+    pub file: String,
+    pub mutation: Mutation,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "result", rename_all = "snake_case")]
+pub enum Fate {
+    Caught { property: String, details: String },
+    Survived,
+    Undecided { reason: String },
+}
+
+impl Fate {
+    pub fn of(report: &Report) -> Self {
+        match (report.errors.first(), &report.verdict) {
+            (Some(error), _) => {
+                Self::Caught { property: error.property.clone(), details: error.details.clone() }
+            }
+            (None, Verdict::Verified) => Self::Survived,
+            (None, Verdict::Incomplete(reason)) => Self::Undecided { reason: reason.clone() },
+            (None, _) => Self::Undecided { reason: report.results().join(" ") },
+        }
+    }
+}
+
+pub fn list(program: &Program, located: &Located, is_chosen: impl Fn(&UsersClass) -> bool) -> Vec<Mutant> {
+    let sources = SourceFiles::new(located.source_path.clone());
+    let mut found = Vec::new();
+    for class in program.users_classes(&located.class).into_iter().filter(is_chosen) {
+        for mut mutation in program.mutations(&class) {
+            if mutation.kind == MutationKind::DropVolatile {
+                let source = program
+                    .load(&class.name.replace('.', "/"))
+                    .ok()
+                    .and_then(|class| sources.lines_of(class));
+                mutation.line = declaration(&source.unwrap_or_default(), &mutation).unwrap_or(mutation.line);
+            }
+            found.push((class.file_name(), mutation));
+        }
+    }
+    found.sort_by_key(|(file, mutation)| (file.clone(), mutation.line, mutation.kind));
+    (1..).zip(found).map(|(number, (file, mutation))| Mutant { number, file, mutation }).collect()
+}
+
+/// The line that declares a volatile field: of its namesakes in one file, the nearest to its first use.
+fn declaration(source: &[String], field: &Mutation) -> Option<u16> {
+    let declares = |line: &str| {
+        let code = line.split("//").next().unwrap_or_default();
+        let mut words = code.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c));
+        code.contains(';') && words.any(|word| word == "volatile") && words.any(|word| word == field.member)
+    };
+    let lines = (1..=u16::MAX).zip(source).filter(|(_, line)| declares(line));
+    lines.map(|(number, _)| number).min_by_key(|number| number.abs_diff(field.line))
+}

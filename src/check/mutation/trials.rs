@@ -1,0 +1,93 @@
+//! Checks all mutants. Most take milliseconds, so each first gets one core for a moment, side by side.
+//! Those that need more then take turns, each with all cores and all the memory.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use interleaf_scheduler::Fault;
+
+use super::Brood;
+use super::mutant::{Fate, Mutant};
+use crate::Check;
+use crate::search::{ProgressLine, Searcher};
+
+const FIRST_TRY: Duration = Duration::from_secs(1);
+const REDRAW_PERIOD: Duration = Duration::from_millis(250);
+
+struct Trials<'a> {
+    check: &'a Check,
+    mutants: &'a [Mutant],
+    fates: Vec<Option<Fate>>,
+    progress: Option<ProgressLine>,
+    started: Instant,
+}
+
+/// `time` is each mutant's limit, unless the user has set one.
+pub fn run(check: &Check, brood: &Brood, time: Duration, shows_progress: bool) -> Result<Vec<Fate>, Fault> {
+    let options = Searcher::new(&check.config, check.stop.clone(), false)?.options().clone();
+    let mutants = &brood.mutants[..];
+    let mut trials = Trials {
+        check,
+        mutants,
+        fates: mutants.iter().map(|mutant| (!mutant.mutation.is_reached).then_some(Fate::Survived)).collect(),
+        progress: shows_progress.then(ProgressLine::on_terminal).flatten(),
+        started: Instant::now(),
+    };
+    let first_try = options.limits.time.unwrap_or(time).min(FIRST_TRY);
+    trials.decide(options.jobs, |mutant| {
+        let mut trial = check.of_mutant(mutant, &brood.located, false);
+        trial.config.set("search.jobs", "1");
+        trial.config.set("search.time_limit", format!("{}ms", first_try.as_millis()));
+        Some(Fate::of(&trial.run())).filter(|fate| !matches!(fate, Fate::Undecided { .. }))
+    });
+    trials.decide(1, |mutant| {
+        let mut trial = check.of_mutant(mutant, &brood.located, false);
+        trial.limit_time(time);
+        Some(Fate::of(&trial.run()))
+    });
+    let interrupted = || Fate::Undecided { reason: Fault::Stopped.to_string() };
+    Ok(trials.fates.into_iter().map(|fate| fate.unwrap_or_else(interrupted)).collect())
+}
+
+impl Trials<'_> {
+    /// Tries each mutant that has no fate yet.
+    fn decide(&mut self, workers: usize, trial: impl Fn(&Mutant) -> Option<Fate> + Sync) {
+        let open: Vec<_> = (0..self.fates.len()).filter(|&index| self.fates[index].is_none()).collect();
+        let (next, mutants, stop) = (AtomicUsize::new(0), self.mutants, &self.check.stop);
+        let take =
+            || open.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.load(Ordering::Relaxed));
+        let (sender, results) = mpsc::channel();
+        thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, workers.min(open.len())) {
+                let (take, trial) = (&take, &trial);
+                scope.spawn(move || {
+                    while let Some(&index) = take() {
+                        sender
+                            .send((index, trial(&mutants[index])))
+                            .expect("the receiver outlives the workers");
+                    }
+                });
+            }
+            loop {
+                match results.recv_timeout(REDRAW_PERIOD) {
+                    Ok((index, fate)) => self.fates[index] = fate,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                self.show_progress();
+            }
+        });
+    }
+
+    fn show_progress(&self) {
+        if let Some(line) = &self.progress {
+            let score = super::table::score(self.fates.iter().flatten());
+            line.show_text(
+                self.started.elapsed(),
+                format!("{score}; {} to go", self.fates.len() - score.total()),
+            );
+        }
+    }
+}
