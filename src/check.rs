@@ -150,6 +150,7 @@ impl Check {
             listeners: &listeners,
             properties,
             source_path: &located.source_path,
+            shrink_time: self.config.duration("report.shrink_time")?.unwrap_or_default(),
         };
         if let Some(file) = self.config.text("schedule.replay") {
             return searcher.run(machine, &listeners, |search, machine| {

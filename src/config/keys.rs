@@ -103,7 +103,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("report.graph", ""),
     ("report.graph.fields", ""),
     ("report.graph.max_states", "2000"),
-    ("report.shrink", "true"),
+    ("report.shrink_time", "250ms"),
     ("report.outcomes", "false"),
     ("report.test_result.file", ""),
     ("schedule.save", ""),

@@ -149,15 +149,16 @@ impl Properties {
         machine: &mut Machine<'p>,
         listeners: &Listeners<Machine<'p>>,
         finding: Finding,
+        budget: ShrinkBudget,
     ) -> Finding {
         machine.rewind_to_start();
         let Some(property) = self.property_of(&finding) else {
-            return shrink(machine, listeners, finding, ShrinkBudget::default());
+            return shrink(machine, listeners, finding, budget);
         };
         let judge = |machine: &mut Machine<'p>, path: &[Choice], cycle: &[Choice]| {
             Some(self.specification().judge(machine, property, path, cycle).ok()??.violation)
         };
-        shrink_judged(machine, &judge, finding, ShrinkBudget::default())
+        shrink_judged(machine, &judge, finding, budget)
     }
 
     /// The named expressions, with their values in the current state. Like a step, this may end the round.

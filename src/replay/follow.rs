@@ -97,6 +97,9 @@ impl Follower<'_, '_> {
     }
 
     fn has_arrived(&self, turn: &Turn) -> bool {
+        if turn.thread >= self.machine.thread_count() {
+            return false;
+        }
         match (self.machine.thread(turn.thread), &turn.stops_at) {
             (Some(thread), Some(place)) => {
                 code_of(stopping_frames(&thread.stack, turn.blocked)) == place.code

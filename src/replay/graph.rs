@@ -147,7 +147,11 @@ impl<'p> Describe<Machine<'p>> for Labeller<'_> {
             let value = match line {
                 Some(line) if thread.can_run => format!("at line {line}"),
                 Some(line) => format!("waits at line {line}"),
-                None if thread.can_run => "ready".to_owned(),
+                None if thread.stack.is_empty() && !machine.has_begun(thread.index) => {
+                    "about to begin".to_owned()
+                }
+                None if thread.stack.is_empty() => "about to end".to_owned(),
+                None if thread.can_run => "in the library".to_owned(),
                 None => "waits".to_owned(),
             };
             Label { name: names.thread(thread.index), value }

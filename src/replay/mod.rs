@@ -14,9 +14,10 @@ mod story;
 mod turns;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use interleaf_jvm::Machine;
-use interleaf_scheduler::{Choice, Ending, Fault, Finding, Listeners, Search, System};
+use interleaf_scheduler::{Choice, Ending, Fault, Finding, Listeners, Search, ShrinkBudget, System};
 
 use crate::Config;
 use crate::properties::Properties;
@@ -33,6 +34,7 @@ pub(crate) struct Replayer<'a, 'p> {
     pub listeners: &'a Listeners<'a, Machine<'p>>,
     pub properties: &'a Properties,
     pub source_path: &'a [PathBuf],
+    pub shrink_time: Duration,
 }
 
 impl<'p> Replayer<'_, 'p> {
@@ -41,10 +43,9 @@ impl<'p> Replayer<'_, 'p> {
         if findings.is_empty() {
             report.output = first_output::first_output(machine);
         }
-        if self.config.text("report.shrink") != Some("false") {
-            for finding in findings.iter_mut().take(MOST_SHRUNK) {
-                *finding = self.properties.shrink(machine, self.listeners, finding.clone());
-            }
+        let budget = ShrinkBudget { time: self.shrink_time, ..ShrinkBudget::default() };
+        for finding in findings.iter_mut().take(MOST_SHRUNK) {
+            *finding = self.properties.shrink(machine, self.listeners, finding.clone(), budget);
         }
         self.tell(machine, &findings, report);
         if self.config.is_set("schedule.save")

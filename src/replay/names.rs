@@ -148,11 +148,11 @@ impl<'m, 'p> Names<'m, 'p> {
         object
     }
 
-    /// The one named object of a class, if there is no other.
+    /// The one object of a class, if there is no other.
     pub fn only_instance(&self, class: &Class) -> Option<Ref> {
         let is_instance =
             |&&object: &&Ref| self.machine.program.is_subtype(self.machine.class_of(object).id, class.id);
-        let mut instances = self.homes.keys().filter(is_instance);
+        let mut instances = self.objects.iter().filter(is_instance);
         instances.next().copied().filter(|_| instances.next().is_none())
     }
 

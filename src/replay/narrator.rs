@@ -115,11 +115,13 @@ impl<'a, 'p> Narrator<'a, 'p> {
         let mut told: Vec<Told> = Vec::new();
         for (index, happening) in happenings.iter().enumerate() {
             self.track(happening);
-            let Some(action) = self.action(happening, index + 1 == happenings.len()) else { continue };
-            // Giving up the lock is part of waiting.
-            if matches!(action, Action::Wait { .. }) {
-                told.pop_if(|last| matches!(last.action, Action::Unlock { .. }));
+            // A condition's waiter joins the queue before it gives up the lock.
+            if let Some(last) = told.last_mut().filter(|last| matches!(last.action, Action::Wait { .. }))
+                && matches!(happening.what, What::Unlock(_))
+            {
+                last.holds = self.holds_of(happening.thread);
             }
+            let Some(action) = self.action(happening, index + 1 == happenings.len()) else { continue };
             told.push(self.told(happening, index, action));
         }
         told
@@ -145,11 +147,11 @@ impl<'a, 'p> Narrator<'a, 'p> {
     }
 
     fn told(&self, happening: &Happening, index: usize, action: Action) -> Told {
-        Told {
-            happening: index,
-            action,
-            holds: self.holds.get(&happening.thread).cloned().unwrap_or_default(),
-        }
+        Told { happening: index, action, holds: self.holds_of(happening.thread) }
+    }
+
+    pub fn holds_of(&self, thread: u32) -> Vec<Hold> {
+        self.holds.get(&thread).cloned().unwrap_or_default()
     }
 
     fn track(&mut self, happening: &Happening) {
@@ -235,7 +237,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
         let is_counter = outer.ends_with("/Semaphore") || outer.ends_with("/CountDownLatch");
         let remark = match state.filter(|_| is_counter) {
             Some((_, count)) => format!(": {} left", self.names.value(count)),
-            None if matches!(call[call.len() - 1].what, What::Wait(_)) => " waits".to_owned(),
+            None if ends_waiting(call) => " waits".to_owned(),
             None => String::new(),
         };
         Some(Action::Call { call: format!("{receiver}.{method}(){remark}") })
@@ -298,6 +300,8 @@ impl<'a, 'p> Narrator<'a, 'p> {
                 Action::Wake { lock: self.names.object(lock) }
             }
             What::Lock(lock) => Action::Lock { lock: self.names.object(lock) },
+            // Giving up the lock is part of waiting.
+            What::Unlock(_) if entry_of(&happening.stack).is_some_and(is_wait) => return None,
             What::Unlock(lock) => Action::Unlock { lock: self.names.object(lock) },
             What::Enqueue(lock) => note(format!("queue for {}", self.names.object(lock))),
             What::Initialize(mirror) => note(format!(
@@ -360,6 +364,11 @@ fn is_same_call(a: &Happening, b: &Happening) -> bool {
 
 fn is_wait(entry: &Position) -> bool {
     entry.method.name == "wait" || entry.method.name.starts_with("await")
+}
+
+fn ends_waiting(call: &[Happening]) -> bool {
+    let last = call.iter().rfind(|happening| matches!(happening.what, What::Wait(_) | What::Lock(_)));
+    last.is_some_and(|happening| matches!(happening.what, What::Wait(_)))
 }
 
 fn is_effect(happening: &Happening) -> bool {

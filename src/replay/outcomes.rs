@@ -11,14 +11,16 @@ use interleaf_scheduler::{
 use serde_json::json;
 
 use super::execution::Execution;
-use super::turns::schedule_of;
-use crate::report::{Block, Section, Turn, counted};
+use super::sources::SourceFiles;
+use super::story;
+use crate::report::{Block, Section, Trace, TraceStep, counted};
 
-/// Further outcomes are only counted.
-const MOST_LISTED: usize = 1000;
+/// Further outcomes are listed without a schedule.
+const MOST_EXPLAINED: usize = 1000;
 /// Shared out among the outcomes.
 const SHRINKING_STEPS: u64 = 20_000;
-const MOST_TURNS_SHOWN: usize = 24;
+const MOST_TURNS_SHOWN: usize = 16;
+const TURN_LENGTH: usize = 60;
 const NORMAL_END: &str = "";
 
 /// Raises a violation at the end of each execution: its property is how that ends, its identity the output.
@@ -70,24 +72,23 @@ pub fn list<'p>(search: &Search<Machine<'p>>, machine: Machine<'p>) -> (Section,
         }
     };
     let (mut blocks, mut listed) = (vec![Block::Paragraph(opening)], Vec::new());
-    let share = count.clamp(1, MOST_LISTED) as u32;
+    let share = count.clamp(1, MOST_EXPLAINED) as u32;
     let steps = SHRINKING_STEPS / u64::from(share);
     let budget =
         ShrinkBudget { editing_steps: steps, searching_steps: steps, time: Duration::from_secs(1) / share };
-    for (finding, number) in findings.into_iter().zip(1..=MOST_LISTED) {
-        system.rewind_to_start();
-        let finding = shrink(&mut system, &listeners, finding, budget);
-        let schedule = Execution::record(&mut system, &finding).ok().map(|execution| schedule_of(&execution));
-        let Violation { property: end, identity: output, .. } = finding.violation;
-        let turns = schedule.as_ref().map(|schedule| in_brief(&schedule.turns)).unwrap_or_default();
-        blocks.push(Block::Paragraph(String::new()));
-        blocks.push(Block::Paragraph(format!("Outcome {number}, by {turns}")));
-        blocks.push(Block::Verbatim(quoted(&output, &end)));
+    for (finding, number) in findings.into_iter().zip(1..) {
+        let Violation { property: end, identity: output, .. } = finding.violation.clone();
+        let story = (number <= MOST_EXPLAINED).then(|| {
+            system.rewind_to_start();
+            let finding = shrink(&mut system, &listeners, finding, budget);
+            let execution = Execution::record(&mut system, &finding).ok()?;
+            Some(story::tell(&system, &execution, &finding.violation, &mut SourceFiles::new(Vec::new())))
+        });
+        let story = story.flatten().unwrap_or_default();
+        blocks.push(Block::Verbatim(format!("\nOutcome {number}\n{}", quoted(&output, &end))));
+        blocks.push(Block::Table { columns: Vec::new(), rows: in_brief(&story.trace) });
         let failure = Some(end).filter(|end| end != NORMAL_END);
-        listed.push(json!({"output": output, "failure": failure, "schedule": schedule}));
-    }
-    if count > MOST_LISTED {
-        blocks.push(Block::Paragraph(format!("Only the first {MOST_LISTED} are listed.")));
+        listed.push(json!({"output": output, "failure": failure, "schedule": story.schedule}));
     }
     let data = json!({"complete": is_complete, "count": count, "outcomes": listed});
     (Section { data, ..Section::new("outcomes", blocks) }, ending)
@@ -104,19 +105,23 @@ fn quoted(output: &str, end: &str) -> String {
     text
 }
 
-/// Such as `main → left (to Counter.java:12) → right → left`.
-fn in_brief(turns: &[Turn]) -> String {
-    let brief = |turn: &Turn| {
-        let preempted = turn.stops_at.as_ref().filter(|_| !turn.blocked);
-        let position = preempted.and_then(|place| place.line.rsplit_once('(')).map(|(_, position)| position);
-        let options =
-            if turn.choices.is_empty() { String::new() } else { format!(" with options {:?}", turn.choices) };
-        format!(
-            "{}{options}{}",
-            turn.name,
-            position.map(|position| format!(" (to {position}")).unwrap_or_default()
-        )
+/// A row for each thread's turn, with its last actions.
+fn in_brief(trace: &Trace) -> Vec<Vec<String>> {
+    let row = |turn: &[TraceStep]| {
+        let mut actions: Vec<_> =
+            turn.iter().flat_map(|step| &step.actions).map(ToString::to_string).collect();
+        let mut length = 0;
+        let has_room = |action: &&String| {
+            length += action.len();
+            length <= TURN_LENGTH
+        };
+        let left_out = actions.len().saturating_sub(actions.iter().rev().take_while(has_room).count().max(1));
+        actions.splice(..left_out, (left_out > 0).then(|| "…".to_owned()));
+        vec![format!("  {}:", trace.threads[turn[0].thread]), actions.join(", ")]
     };
-    let more = (turns.len() > MOST_TURNS_SHOWN).then(|| "…".to_owned());
-    turns.iter().take(MOST_TURNS_SHOWN).map(brief).chain(more).collect::<Vec<_>>().join(" → ")
+    let mut rows: Vec<_> = trace.steps.chunk_by(|a, b| a.thread == b.thread).map(row).collect();
+    if rows.len() > MOST_TURNS_SHOWN {
+        rows.splice(MOST_TURNS_SHOWN.., [vec!["  …".to_owned()]]);
+    }
+    rows
 }

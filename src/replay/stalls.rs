@@ -1,6 +1,6 @@
 //! Says what a stuck thread waits for, in the user's terms.
 
-use interleaf_jvm::{Ref, ThreadView, Until};
+use interleaf_jvm::{Position, Ref, ThreadView, Until};
 
 use super::names::{LOCKS, simple_name};
 use super::narrator::{Narrator, entry_of, is_primitive};
@@ -50,9 +50,7 @@ impl Narrator<'_, '_> {
             _ if class.contains("/Semaphore") => format!("for a permit of {}", self.names.object(object)),
             _ if class.ends_with("/FutureTask") => return self.task_wish(object),
             _ => match entry {
-                Some(entry) if !is_primitive(entry) => {
-                    self.call_wish(thread, &entry.class.name, &entry.method.name)
-                }
+                Some(entry) if !is_primitive(entry) => self.call_wish(thread, entry),
                 _ if thread.waits_on.is_none() => "to be unparked".to_owned(),
                 _ if class.starts_with(LOCKS) => format!("for a signal on {}", self.names.object(object)),
                 _ => format!("for a notify on {}", self.names.object(object)),
@@ -88,11 +86,13 @@ impl Narrator<'_, '_> {
         Wish::new(format!("for the result of {}, which {who} is running", self.names.object(task)), runner)
     }
 
-    fn call_wish(&mut self, thread: &ThreadView, class: &str, method: &str) -> String {
-        let kind = class.rsplit('/').next().unwrap_or_default();
+    fn call_wish(&mut self, thread: &ThreadView, entry: &Position) -> String {
+        let method = entry.method.name.as_str();
+        let kind = entry.class.name.rsplit('/').next().unwrap_or_default();
         let part = thread.waits_on.map(|condition| self.names.whole(condition));
         let known =
             part.or_else(|| self.receivers.get(&thread.index).copied()).filter(|object| !object.is_null());
+        let known = known.or_else(|| self.names.only_instance(entry.class));
         let receiver = known.map_or_else(|| kind.to_owned(), |object| self.names.object(object));
         let aim = match method {
             _ if kind.contains("Future") || kind == "ForkJoinTask" => " for its result",

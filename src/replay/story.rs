@@ -124,7 +124,7 @@ impl<'p> Story<'_, 'p> {
     }
 
     fn holds(&mut self, thread: u32) -> Vec<String> {
-        let holds = self.narrator.holds.get(&thread).cloned().unwrap_or_default();
+        let holds = self.narrator.holds_of(thread);
         self.narrator.hold_names(&holds)
     }
 
@@ -256,7 +256,8 @@ impl<'p> Story<'_, 'p> {
                     listed(holds)
                 )
             }
-            0 | 1 => format!("Deadlock: {thread} waits {waits}, and no thread can go on."),
+            0 => format!("Deadlock: {thread} waits {waits}, and no thread can go on."),
+            1 => format!("Deadlock: {thread} waits {waits}."),
             2 if is_ring_of_locks => format!("Deadlock: {members} each hold a lock that the other needs."),
             _ if is_ring_of_locks => {
                 format!("Deadlock: {members} each wait for a lock that the next one holds.")
@@ -336,10 +337,8 @@ impl<'p> Story<'_, 'p> {
 /// Whether `next` is part of the step before it: the same line, or the unlock at a closing brace.
 fn goes_with(step: &TraceStep, next: &TraceStep) -> bool {
     const MOST_ACTIONS_IN_STEP: usize = 6;
-    let method = |step: &TraceStep| step.place().map(|frame| (frame.class.clone(), frame.method.clone()));
     let is_closing = matches!(next.actions[..], [Action::Unlock { .. }])
-        && next.place().is_some_and(|frame| frame.source.as_deref() == Some("}"))
-        && method(step) == method(next);
+        && next.place().is_some_and(|frame| frame.source.as_deref() == Some("}"));
     let is_same_line = step.place() == next.place() && step.actions.len() < MOST_ACTIONS_IN_STEP;
     step.thread == next.thread && (is_same_line || is_closing)
 }

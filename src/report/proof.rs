@@ -58,7 +58,8 @@ impl Report {
     }
 
     fn statement(&self) -> String {
-        let statements: Vec<_> = self.properties.iter().map(|property| property.statement.as_str()).collect();
+        let statements: Vec<_> =
+            self.properties.iter().map(|property| property.statement.trim_end_matches('.')).collect();
         if statements.is_empty() { "no property was checked".into() } else { statements.join("; ") }
     }
 

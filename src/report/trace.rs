@@ -13,6 +13,16 @@ pub struct Trace {
     pub cycle_start: Option<usize>,
 }
 
+impl Trace {
+    /// The name of the file that most steps are in. It heads the column of places.
+    pub(super) fn main_file(&self) -> Option<&str> {
+        let mut files: Vec<_> =
+            self.steps.iter().filter_map(TraceStep::place).map(Frame::file_name).collect();
+        files.sort_unstable();
+        files.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0])
+    }
+}
+
 /// What one thread does at one line of the user's code, without being interrupted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct TraceStep {
@@ -55,6 +65,16 @@ impl Frame {
 
     pub fn file_name(&self) -> &str {
         self.file.as_deref().and_then(|path| path.rsplit('/').next()).unwrap_or("Unknown Source")
+    }
+
+    /// Such as `transfer:12` in the main file, and else the position.
+    pub(super) fn label(&self, main_file: Option<&str>) -> String {
+        let method = if self.method.starts_with("lambda$") { "lambda" } else { &self.method };
+        match self.line {
+            _ if main_file != Some(self.file_name()) => self.position(),
+            Some(line) => format!("{method}:{line}"),
+            None => method.to_owned(),
+        }
     }
 
     /// Such as `Bank.java:12`.

@@ -30,6 +30,7 @@ impl Program {
     pub fn check(&self, more: &[&str]) -> Run {
         let mut command = command();
         command.args(["--time-limit", "2m", "-cp"]).arg(&*CLASSES);
+        command.arg(format!("+sourcepath={}", self.source.parent().unwrap().display()));
         Run::of(command.args(&self.options).args(more).arg(&self.class))
     }
 

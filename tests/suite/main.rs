@@ -12,6 +12,8 @@ mod locating;
 mod mutation;
 mod properties;
 mod random_properties;
+mod reports;
+mod schedules;
 mod searches;
 mod seeded_faults;
 mod support;

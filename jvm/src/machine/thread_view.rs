@@ -52,6 +52,13 @@ impl<'p> Machine<'p> {
         })
     }
 
+    /// Whether a live thread has taken a step.
+    pub fn has_begun(&self, index: u32) -> bool {
+        self.saved
+            .chain(self.threads[index].top)
+            .any(|saved| saved.frame.pc != self.code_at(saved.frame.pc).entry)
+    }
+
     pub fn live_threads(&self) -> impl Iterator<Item = ThreadView<'p>> {
         (0..self.threads.count()).filter_map(|index| self.thread(index))
     }

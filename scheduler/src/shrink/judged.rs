@@ -24,7 +24,7 @@ pub fn shrink_judged<S: System>(
         best: finding,
         edits_cycle: true,
         steps_left: budget.editing_steps,
-        deadline: Instant::now() + budget.time,
+        deadline: budget.deadline(),
     };
     edit(&mut editor);
     editor.edits_cycle = false;

@@ -31,6 +31,13 @@ impl Default for ShrinkBudget {
     }
 }
 
+impl ShrinkBudget {
+    fn deadline(self) -> Instant {
+        const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+        Instant::now() + self.time.min(DAY)
+    }
+}
+
 /// The best finding with the same violation. `system` must be in the initial state of the round that
 /// made `finding`, and is left there. A finding with a cycle is returned as it is.
 pub fn shrink<S: System>(
@@ -51,7 +58,7 @@ pub fn shrink<S: System>(
         needs_expansion: false,
         last_resorts: FxHashSet::default(),
         steps_left: budget.editing_steps,
-        deadline: Instant::now() + budget.time,
+        deadline: budget.deadline(),
     };
     if shrinker.study_original() {
         let without_loops = shrinker.path_without_loops();

@@ -68,7 +68,6 @@ fn shown_steps(trace: &Trace) -> Vec<usize> {
 struct Layout<'a> {
     trace: &'a Trace,
     names: Vec<String>,
-    /// The file of most steps. It heads the column, and places in it name their method instead.
     main_file: Option<&'a str>,
     number_width: usize,
     /// Where each thread's lane begins. `None` if there is no room for lanes.
@@ -82,13 +81,11 @@ impl<'a> Layout<'a> {
     fn new(trace: &'a Trace, shown: &[usize], width: usize) -> Self {
         let steps = || shown.iter().map(|&index| &trace.steps[index]);
         let places = || steps().filter_map(TraceStep::place);
-        let mut files: Vec<_> = places().map(Frame::file_name).collect();
-        files.sort_unstable();
-        let main_file = files.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
+        let main_file = trace.main_file();
         let names: Vec<_> = trace.threads.iter().map(|name| short_name(name, width / 4)).collect();
 
         let number_width = trace.steps.len().to_string().len() + 1;
-        let place_width = widest(places().map(|frame| place(frame, main_file))).min(width / 5);
+        let place_width = widest(places().map(|frame| frame.label(main_file))).min(width / 5);
         let longest_source = widest(places().filter_map(|frame| frame.source.clone()));
         let mut action_widths = vec![0; names.len()];
         for step in steps() {
@@ -161,7 +158,7 @@ impl<'a> Layout<'a> {
     }
 
     fn source(&self, page: &mut Page, frame: &Frame) {
-        let place = clipped_in_the_middle(&place(frame, self.main_file), self.place_width);
+        let place = clipped_in_the_middle(&printable(&frame.label(self.main_file)), self.place_width);
         page.put(DIM, &format!("{place}{}", padding(&place, self.place_width + GAP)));
         let source = printable(frame.source.as_deref().unwrap_or_default());
         page.put(Style::new(), &clipped(&source, self.source_width));
@@ -192,15 +189,6 @@ fn lane_offsets(names: &[String], actions: &[usize], comfortable: usize, most: u
     widest_within(comfortable, 10)
         .or_else(|| widest_within(most, 0))
         .or_else(|| with_pitch(0, NARROW_ACTION, most))
-}
-
-fn place(frame: &Frame, main_file: Option<&str>) -> String {
-    let method = if frame.method.starts_with("lambda$") { "lambda" } else { &frame.method };
-    printable(&match (main_file.filter(|&file| file == frame.file_name()), frame.line) {
-        (Some(_), Some(line)) => format!("{method}:{line}"),
-        (Some(_), None) => method.to_owned(),
-        (None, _) => frame.position(),
-    })
 }
 
 fn short_name(name: &str, room: usize) -> String {

@@ -104,8 +104,8 @@ fn counterexample(error: &Counterexample) -> Markup {
                     }
                 }
             }
+            @for note in &error.notes { p.note { (printable(note)) } }
             @if !error.trace.steps.is_empty() { (stepper(&error.trace)) }
-            @for note in &error.notes { p { (printable(note)) } }
             details open[error.summary.is_empty()] {
                 summary { (printable(&error.property)) }
                 pre { (printable_lines(&error.details)) }
@@ -128,7 +128,7 @@ fn stepper(trace: &Trace) -> Markup {
                 output {}
             }
             div.panel.lanes {
-                h3 { (counted(trace.steps.len(), "step")) ", " (counted(switches, "change")) " of thread" }
+                h3 { (counted(trace.steps.len(), "step")) ", " (switches) @if switches == 1 { " thread switch" } @else { " thread switches" } }
                 div.scroller { (lanes(trace)) }
             }
             div.panel.source hidden { h3 {} div.scroller {} }
@@ -142,6 +142,7 @@ fn stepper(trace: &Trace) -> Markup {
 }
 
 fn lanes(trace: &Trace) -> Markup {
+    let main_file = trace.main_file();
     let has_lanes = trace.threads.len() <= MOST_LANES;
     let lane_count = if has_lanes { trace.threads.len() } else { 1 };
     let name =
@@ -164,13 +165,13 @@ fn lanes(trace: &Trace) -> Markup {
                         @for lane in 0..lane_count {
                             td.lane {
                                 @if lane == step.thread || !has_lanes {
-                                    div.actions {
+                                    div.actions style={ "--lanes-left:" (lane_count - lane - 1) } {
                                         @for action in &step.actions { div { (printable(&action.to_string())) } }
                                     }
                                 }
                             }
                         }
-                        td.place { @if let Some(frame) = step.place() { (printable(&frame.position())) } }
+                        td.place { @if let Some(frame) = step.place() { (printable(&frame.label(main_file))) } }
                     }
                 }
             }

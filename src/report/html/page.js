@@ -61,7 +61,7 @@ function showSource(panel, trace, { latest, step }) {
   const lines = text.trimEnd().split(/\r\n?|\n/).map(toLine);
   for (const [thread, last] of latest) {
     const frame = placeOf(last);
-    if (frame?.file === place.file && !last.ends) lines[frame.line - 1]?.append(threadName(trace, thread));
+    if (frame?.file === place.file && (last === step || !last.ends)) lines[frame.line - 1]?.append(threadName(trace, thread));
   }
   const { scrollTop } = scroller;
   scroller.replaceChildren(...lines);
