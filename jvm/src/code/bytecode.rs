@@ -43,6 +43,10 @@ pub enum Constant {
 }
 
 impl Constant {
+    pub fn text(text: &str) -> Constant {
+        Constant::String(text.encode_utf16().collect())
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Constant::Int(_) => Kind::Int,
@@ -85,6 +89,8 @@ impl Constant {
 pub struct CallSite {
     pub bootstrap: Member,
     pub arguments: Vec<Constant>,
+    /// It stands for a dynamic constant.
+    pub is_constant: bool,
     pub name: String,
     pub descriptor: String,
 }

@@ -2,7 +2,7 @@
 //!
 //! Once the search has begun they are no longer filled, so they split no states and add no races.
 
-use super::bytecode::{Bytecode, FieldAccess, Insn, Label, Test};
+use super::bytecode::{Bytecode, FieldAccess, Insn, Invoke, Label, Member, Test};
 use crate::program::{Kind, Method};
 
 /// For each class, the fields that its own code fills.
@@ -38,7 +38,9 @@ const CACHES: &[(&str, &[&str])] = &[
     ("java/math/BigDecimal", &["precision", "stringCache"]),
     ("java/nio/charset/Charset", &["cache1", "cache2"]),
     ("java/util/AbstractMap", &["keySet", "values"]),
+    ("java/util/Collections", &["r"]),
     ("java/util/EnumMap", &["entrySet", "keySet", "values"]),
+    ("java/util/Formatter", &["DFS"]),
     ("java/util/HashMap", &["entrySet", "keySet", "values"]),
     ("java/util/IdentityHashMap", &["entrySet", "keySet", "values"]),
     ("java/util/LinkedHashMap", &["entrySet", "keySet", "values"]),
@@ -81,5 +83,34 @@ pub fn guard_fills(class: &str, method: &Method, bytecode: &mut Bytecode) {
             Insn::Goto(next),
         ];
         bytecode.insns[index] = Insn::Goto(bytecode.append(point, guarded));
+    }
+}
+
+/// Classes that keep a buffer or a coder for each thread, only to save making another.
+const THREAD_CACHES: [&str; 5] = [
+    "java/lang/StringCoding",
+    "java/math/BigDecimal",
+    "jdk/internal/math/FloatingDecimal",
+    "jdk/internal/math/FormattedFloatingDecimal",
+    "sun/nio/cs/ThreadLocalCoders$Cache",
+];
+
+/// Makes such a class start afresh each time, since what is left in its buffers would split states.
+pub fn bypass_thread_locals(class: &str, bytecode: &mut Bytecode) {
+    if !THREAD_CACHES.contains(&class) {
+        return;
+    }
+    for insn in &mut bytecode.insns {
+        if let Insn::Invoke(Invoke::Virtual, callee) = insn
+            && callee.class == "java/lang/ThreadLocal"
+        {
+            *insn = match callee.name.as_str() {
+                "get" => {
+                    Insn::Invoke(Invoke::Virtual, Member { name: "initialValue".into(), ..callee.clone() })
+                }
+                "set" => Insn::Pop(2),
+                _ => continue,
+            };
+        }
     }
 }

@@ -147,6 +147,7 @@ impl Program {
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);
         spins::shorten(&class.name, &method.name, &mut bytecode);
+        caches::bypass_thread_locals(&class.name, &mut bytecode);
         caches::guard_fills(&class.name, method, &mut bytecode);
         if class.origin == Origin::User {
             bytecode = tracking::insert(bytecode, self.settings.tracking);

@@ -3,7 +3,8 @@
 use noak::AccessFlags;
 use noak::reader::cpool::MethodKind;
 
-use super::assembler::{Assembler, OBJECT, generated_class};
+use super::assembler::{Assembler, OBJECT, STRING, generated_class};
+use super::handles::reference_kind;
 use crate::code::{CallSite, Constant, FieldAccess, Insn, Invoke, Member};
 use crate::machine::HEADER_WORDS;
 use crate::program::descriptor::{class_name, descriptor_of};
@@ -19,7 +20,7 @@ struct Lambda<'a> {
 }
 
 /// The class's first method makes its instances.
-pub fn generate(class: &str, site: &CallSite) -> Result<Definition, String> {
+pub fn generate(class: &str, host: &str, site: &CallSite) -> Result<Definition, String> {
     use Constant::{MethodHandle, MethodType};
     let [MethodType(erased), MethodHandle(kind, target), MethodType(instantiated), extras @ ..] =
         &site.arguments[..]
@@ -38,6 +39,8 @@ pub fn generate(class: &str, site: &CallSite) -> Result<Definition, String> {
     // `altMetafactory` adds flags, marker interfaces and bridges, each list after its length.
     if matches!(extras.first(), Some(Constant::Int(flags)) if flags & SERIALIZABLE != 0) {
         definition.interfaces.push("java/io/Serializable".into());
+        let names = [class_name(factory.result), &site.name, erased];
+        definition.methods.push(lambda.serializer(host, names, instantiated));
     }
     for extra in extras {
         match extra {
@@ -80,6 +83,29 @@ impl Lambda<'_> {
             code.add(Insn::Field(FieldAccess::Put, capture.clone()));
         }
         code.finish("get$Lambda", descriptor, AccessFlags::STATIC)
+    }
+
+    /// `functional` is the interface, and its method's name and descriptor.
+    fn serializer(&self, host: &str, functional: [&str; 3], instantiated: &str) -> MethodDefinition {
+        const SERIALIZED: &str = "java/lang/invoke/SerializedLambda";
+        let Member { class, name, descriptor } = self.target;
+        let mut code = Assembler::default();
+        code.bytecode.locals = 1;
+        code.allocate(SERIALIZED);
+        code.add(Insn::Push(Constant::Class(host.into())));
+        functional.iter().for_each(|text| code.add(Insn::Push(Constant::text(text))));
+        code.add(Insn::Push(Constant::Int(reference_kind(self.kind))));
+        for text in [class, name, descriptor, instantiated] {
+            code.add(Insn::Push(Constant::text(text)));
+        }
+        code.new_array(&self.captures, |code, capture| {
+            code.add(Insn::Load(Kind::Ref, 0));
+            code.add(Insn::Field(FieldAccess::Get, capture.clone()));
+            code.convert(&capture.descriptor, OBJECT);
+        });
+        let constructor = format!("(Ljava/lang/Class;{}I{}[{OBJECT})V", STRING.repeat(3), STRING.repeat(4));
+        code.invoke(Invoke::Special, SERIALIZED, "<init>", &constructor);
+        code.finish("writeReplace", &format!("(){OBJECT}"), AccessFlags::empty())
     }
 
     fn method(&self, name: &str, descriptor: &str) -> Result<MethodDefinition, String> {

@@ -4,6 +4,7 @@
 mod assembler;
 mod concat;
 mod entry;
+mod handles;
 mod lambda;
 mod memory;
 mod records;
@@ -36,17 +37,12 @@ pub fn call_site<'p>(
     let index = host_class.methods.iter().position(|&method| method == host.id).unwrap_or_default();
     let name = format!("{}{CALL_SITE_MARK}{index}${insn}", host_class.name);
     program.generated(name.clone(), || {
-        let Member { class, name: bootstrap, .. } = &site.bootstrap;
-        let definition = match class.as_str() {
-            "java/lang/invoke/LambdaMetafactory" => lambda::generate(&name, site),
+        let definition = match site.bootstrap.class.as_str() {
+            "java/lang/invoke/LambdaMetafactory" => lambda::generate(&name, &host_class.name, site),
             "java/lang/invoke/StringConcatFactory" => concat::generate(&name, site),
             "java/lang/runtime/ObjectMethods" => records::generate(&name, site),
             "java/lang/runtime/SwitchBootstraps" => switches::generate(&name, site),
-            _ => {
-                return Err(Fault::Unsupported(format!(
-                    "the bootstrap method {class}.{bootstrap} is not supported"
-                )));
-            }
+            _ => handles::bootstrapped(&name, &host_class.name, site),
         };
         definition
             .map_err(|cause| Fault::BadInput(format!("{} is corrupt: {cause}", program.method_name(host))))
@@ -55,8 +51,11 @@ pub fn call_site<'p>(
 
 /// The static method that serves a call to a signature-polymorphic method, if `member` is one.
 pub fn polymorphic_call<'p>(program: &'p Program, member: &Member) -> Result<Option<&'p Method>, Fault> {
-    if member.class == "java/lang/invoke/MethodHandle" && member.name.starts_with("invoke") {
-        return Err(Fault::Unsupported("method handles are not supported".into()));
+    if member.class == handles::METHOD_HANDLE && matches!(member.name.as_str(), "invoke" | "invokeExact") {
+        let name = format!("interleaf/vm/Invoker${}{}", member.name, member.descriptor);
+        return program
+            .generated(name.clone(), || handles::invoker(&name, member).map_err(Fault::BadInput))
+            .map(Some);
     }
     let mode = (member.class == memory::VAR_HANDLE).then(|| Mode::named(&member.name, "")).flatten();
     let Some(mode) = mode else { return Ok(None) };

@@ -47,7 +47,7 @@ fn describe(code: &mut Assembler, record: &str, names: &str, fields: &[Member]) 
         code.invoke(Invoke::Virtual, BUILDER, "append", &format!("({STRING})L{BUILDER};"))
     };
     let append_text = |code: &mut Assembler, text: &str| {
-        code.add(Insn::Push(Constant::String(text.encode_utf16().collect())));
+        code.add(Insn::Push(Constant::text(text)));
         append(code);
     };
     code.allocate(BUILDER);
@@ -83,6 +83,9 @@ fn compare(code: &mut Assembler, record: &str, fields: &[Member]) {
     code.add(Insn::Load(Kind::Ref, 1));
     code.add(Insn::InstanceOf(record.into()));
     code.return_unless(Insn::If(Kind::Int, Test::NE, 0), 0);
+    code.add(Insn::Load(Kind::Ref, 1));
+    code.add(Insn::CheckCast(record.into()));
+    code.add(Insn::Store(Kind::Ref, 1));
     for field in fields {
         get(code, 0, field);
         get(code, 1, field);

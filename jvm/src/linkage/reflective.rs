@@ -103,16 +103,23 @@ impl Assembler {
         }
     }
 
-    /// Pushes an array of the next parameters, which have these types.
-    pub fn collect(&mut self, types: &[&str]) {
-        self.add(Insn::Push(Constant::Int(types.len() as i32)));
+    /// Pushes an array of objects, each of which `push` makes of an item.
+    pub fn new_array<T>(&mut self, items: &[T], push: impl Fn(&mut Self, &T)) {
+        self.add(Insn::Push(Constant::Int(items.len() as i32)));
         self.add(Insn::NewArray(format!("[{OBJECT}"), 1));
-        for (index, descriptor) in (0..).zip(types) {
+        for (index, item) in (0..).zip(items) {
             self.add(Insn::Dup { slots: 1, under: 0 });
             self.add(Insn::Push(Constant::Int(index)));
-            self.load_next(descriptor);
-            self.convert(descriptor, OBJECT);
+            push(self, item);
             self.add(Insn::ArrayStore(Element::Whole(Kind::Ref)));
         }
+    }
+
+    /// Pushes an array of the next parameters, which have these types.
+    pub fn collect(&mut self, types: &[&str]) {
+        self.new_array(types, |code, descriptor| {
+            code.load_next(descriptor);
+            code.convert(descriptor, OBJECT);
+        });
     }
 }

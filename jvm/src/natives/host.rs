@@ -43,8 +43,7 @@ pub const NATIVES: Table = &[
             ("fileSize", |vm, args| {
                 give(match fs::metadata(path(vm, args)) {
                     Ok(metadata) if metadata.is_dir() => FOLDER,
-                    Ok(metadata) if metadata.is_file() => metadata.len() as i64,
-                    Ok(_) => return Err(Stop::unsupported(NO_DEVICES)),
+                    Ok(metadata) => metadata.len() as i64,
                     Err(_) => MISSING,
                 })
             }),
@@ -53,6 +52,7 @@ pub const NATIVES: Table = &[
                 let entries = fs::read_dir(path(vm, args)).into_iter().flatten().flatten();
                 new_strings(vm, entries.map(|entry| entry.file_name().to_string_lossy().into_owned()))
             }),
+            ("isBeforeSearch", |vm, _| give(vm.in_prologue)),
             ("noteEmptyInput", |vm, _| {
                 vm.sharing.rely_on(Assumption::EmptyInput);
                 VOID
@@ -60,6 +60,7 @@ pub const NATIVES: Table = &[
             ("unsupported", |vm, args| Err(Stop::unsupported(vm.string(args.get(0))))),
         ],
     ),
+    ("jdk/internal/misc/PreviewFeatures", &[("isPreviewEnabled", NOTHING)]),
     (
         "java/lang/Runtime",
         &[
@@ -71,8 +72,6 @@ pub const NATIVES: Table = &[
         ],
     ),
 ];
-
-const NO_DEVICES: &str = "devices and pipes are not supported. Give the program a plain file.";
 
 type Property = (&'static str, fn(&Program) -> String);
 
@@ -149,6 +148,12 @@ fn path(vm: &Machine<'_>, args: Args<'_>) -> PathBuf {
 /// Null if it cannot be opened.
 fn read_file(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let path = path(vm, args);
+    if !path.is_file() {
+        let path = path.display();
+        return Err(Stop::unsupported(format!(
+            "{path} is a device or a pipe. Give the program a plain file."
+        )));
+    }
     let Ok(file) = fs::File::open(&path) else { return give(Ref::NULL) };
     let bytes = crate::program::read_limited(file)
         .map_err(|error| Stop::unsupported(format!("cannot read {}: {error}", path.display())))?;

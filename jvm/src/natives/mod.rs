@@ -11,11 +11,13 @@ pub mod memory;
 mod monitors;
 mod numbers;
 mod objects;
+mod outside;
 pub mod random;
 mod reflection;
 mod synchronizers;
 mod threads;
 pub mod time;
+mod unseeded;
 mod verify;
 
 use std::sync::LazyLock;
@@ -41,11 +43,13 @@ const TABLES: &[Table] = &[
     monitors::NATIVES,
     numbers::NATIVES,
     objects::NATIVES,
+    outside::NATIVES,
     reflection::classes::NATIVES,
     reflection::members::NATIVES,
     synchronizers::NATIVES,
     threads::NATIVES,
     time::NATIVES,
+    unseeded::NATIVES,
     verify::NATIVES,
 ];
 

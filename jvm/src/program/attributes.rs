@@ -3,7 +3,7 @@
 use interleaf_scheduler::Fault;
 use noak::AccessFlags;
 use noak::reader::cpool::Index;
-use noak::reader::{Attribute, AttributeContent, DecodeMany};
+use noak::reader::{Attribute, DecodeMany};
 
 use super::class_file::ClassFile;
 use super::finder::Found;
@@ -95,6 +95,27 @@ impl<'a> Attributes<'a> {
         table.as_chunks().0.iter().filter_map(row).collect()
     }
 
+    /// From the attributes of a module.
+    fn providers(&self, service: &str) -> Option<Vec<String>> {
+        let bytes = &mut self.raw("Module")?.get(6..)?;
+        let take_list = |bytes: &mut &[u8], row_bytes: usize| {
+            let count = usize::from(take_number(bytes)?);
+            bytes.split_off(..count * row_bytes).map(numbers)
+        };
+        let _requires = take_list(bytes, 6)?;
+        for _exports_and_opens in 0..2 {
+            for _ in 0..take_number(bytes)? {
+                take::<4>(bytes).and(take_list(bytes, 2))?;
+            }
+        }
+        let _uses = take_list(bytes, 2)?;
+        let provisions =
+            (0..take_number(bytes)?).map_while(|_| Some((take_number(bytes)?, take_list(bytes, 2)?)));
+        let mut wanted =
+            provisions.filter(|clause| self.class_at(clause.0).is_some_and(|name| name == service));
+        wanted.next()?.1.into_iter().map(|index| self.class_at(index)).collect()
+    }
+
     pub fn record_components(&self) -> Option<Vec<RecordComponent<'a>>> {
         let bytes = &mut self.raw("Record")?;
         let component = |bytes: &mut &'a [u8]| {
@@ -151,16 +172,7 @@ impl Program {
         let modules = self.resources("module-info.class")?.into_iter();
         let provided = |module: Found| {
             let file = ClassFile::parse(module.bytes, module.origin).ok()?;
-            let Ok(Some(AttributeContent::Module(module))) =
-                file.attribute(file.parsed().class.attributes(), "Module")
-            else {
-                return None;
-            };
-            let mut clauses = module.provides().iter().map_while(Result::ok);
-            let clause =
-                clauses.find(|one| file.class_name(one.index()).is_ok_and(|name| name == service))?;
-            let names = clause.provides_with().iter().map(|index| file.class_name(index.ok()?).ok());
-            names.collect::<Option<Vec<_>>>()
+            Attributes::new(&file, file.parsed().class.attributes()).providers(service)
         };
         Ok(modules.filter(|module| module.origin != Origin::User).filter_map(provided).flatten().collect())
     }

@@ -6,6 +6,7 @@
 //!   is dropped from its name, for the methods that javac would not let us declare.
 //! - A `native` or `abstract` method only declares what the real class has, so that ours can call it.
 //!   One named `m$original` keeps the method that `m` replaces.
+//!   In both kinds, `$init` names a constructor.
 //! - A field is added unless the real class has it, and is final only if both say so.
 //! - Interfaces are added. The constructor without parameters is ignored.
 
@@ -56,13 +57,14 @@ pub fn apply(overlay: Definition, real: &mut Definition) {
         .partition(|method| method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT));
     for alias in declarations {
         let Some(name) = alias.name.strip_suffix(ORIGINAL) else { continue };
-        if let Some(original) = find(real, name, &alias.descriptor) {
-            let (flags, body) = (original.flags, original.body.clone());
+        if let Some(original) = find(real, real_method_name(name), &alias.descriptor) {
+            // As a private method, it is not overridden by the same alias in a subclass.
+            let (flags, body) = (original.flags | AccessFlags::PRIVATE, original.body.clone());
             real.methods.push(MethodDefinition { flags, body, is_injected: true, ..alias });
         }
     }
     for mut method in replacements {
-        method.name.truncate(method.name.trim_end_matches('_').len());
+        method.name = real_method_name(&method.name).into();
         match find(real, &method.name, &method.descriptor) {
             Some(known) => {
                 known.flags.remove(AccessFlags::NATIVE | AccessFlags::SYNCHRONIZED | AccessFlags::ABSTRACT);
@@ -72,6 +74,10 @@ pub fn apply(overlay: Definition, real: &mut Definition) {
             None => real.methods.push(MethodDefinition { is_injected: true, ..method }),
         }
     }
+}
+
+fn real_method_name(name: &str) -> &str {
+    if name == "$init" { "<init>" } else { name.trim_end_matches('_') }
 }
 
 fn find<'a>(class: &'a mut Definition, name: &str, descriptor: &str) -> Option<&'a mut MethodDefinition> {

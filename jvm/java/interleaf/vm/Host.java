@@ -21,6 +21,10 @@ public final class Host {
     /** Null if it cannot be opened. */
     public static native byte[] readFile(String path);
     public static native String[] listFolder(String path);
+    /** The next of this thread's numbers, which follow from the run's seed. */
+    public static native int random();
+    /** Whether main is still running alone. */
+    public static native boolean isBeforeSearch();
     static native void noteEmptyInput();
     /** Ends the check. The result is only there to be thrown. */
     public static native Error unsupported(String message);

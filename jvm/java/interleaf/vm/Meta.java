@@ -14,7 +14,12 @@ public final class Meta {
     public static native Object[] enumValues(Class<?> type);
     static native long fieldOffset(Field field);
     public static native Method method(Class<?> type, int slot);
+    /** The declared or inherited method or constructor, or null. */
+    static native Executable resolve(Class<?> type, String name, String descriptor);
     /** The arguments must be boxed values of exactly the parameters' types. */
     public static native Object call(Executable target, boolean isVirtual, Object receiver, Object[] arguments) throws Throwable;
+    public static native Class<?> frameClass(int pc);
+    static native String frameDescriptor(int pc);
+    static native int frameOffset(int pc);
     public static native Class<?> proxyClass(Class<?>[] interfaces);
 }

@@ -117,6 +117,9 @@ pub const NATIVES: Table = &[
             ("find", find),
             ("isOnClassPath", |vm, args| give(is_on_class_path(vm.program, this(vm, args)))),
             ("enumValues", enum_values),
+            ("frameClass", |vm, args| give(vm.mirror(vm.position(args.get(0)).class)?)),
+            ("frameDescriptor", |vm, args| give(vm.interned(&vm.position(args.get(0)).method.descriptor)?)),
+            ("frameOffset", |vm, args| give(u32::from(vm.position(args.get(0)).offset))),
         ],
     ),
     (

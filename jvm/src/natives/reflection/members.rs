@@ -58,6 +58,7 @@ pub const NATIVES: Table = &[
                 let kind = vm.initialized(METHOD)?;
                 give(new_executable(vm, kind, this(vm, args), args.get::<u32>(1) as usize)?)
             }),
+            ("resolve", resolve),
             ("call", call),
             ("proxyClass", |vm, args| {
                 let interfaces: Vec<_> = vm.refs(args.get(0)).iter().map(|&one| vm.mirrored(one)).collect();
@@ -144,6 +145,16 @@ fn new_executable(vm: &mut Machine<'_>, kind: &Class, class: &Class, slot: usize
         ("annotationDefault", vm.bytes_or_null(attributes.raw("AnnotationDefault"))?),
     ];
     Ok(vm.new_filled(kind, &values))
+}
+
+fn resolve(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    let (program, name, descriptor) = (vm.program, vm.string(args.object(1)?), vm.string(args.get(2)));
+    let kind = vm.initialized(if name == "<init>" { CONSTRUCTOR } else { METHOD })?;
+    let Some(method) = program.find_method(this(vm, args), &name, &descriptor) else {
+        return give(Ref::NULL);
+    };
+    let class = program.class(method.class);
+    give(new_executable(vm, kind, class, class.methods.partition_point(|&id| id < method.id))?)
 }
 
 fn record_components(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {

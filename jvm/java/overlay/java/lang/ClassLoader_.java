@@ -2,6 +2,7 @@ package overlay.java.lang;
 
 import interleaf.vm.Loader;
 import interleaf.vm.Meta;
+import interleaf.vm.Modules;
 
 /** All classes share one name space, so a loader can only pass requests on. */
 public class ClassLoader_ {
@@ -32,5 +33,9 @@ public class ClassLoader_ {
 
     private Class<?> findLoadedClass0(String name) {
         return null;
+    }
+
+    public final Module getUnnamedModule() {
+        return Modules.UNNAMED;
     }
 }

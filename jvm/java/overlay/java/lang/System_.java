@@ -44,7 +44,7 @@ public class System_ {
     }
 
     /** Stands for each read of the field `in`. */
-    static InputStream standardInput() {
+    public static InputStream standardInput() {
         InputStream replacement = in;
         return replacement != null ? replacement : EmptyInput.INSTANCE;
     }

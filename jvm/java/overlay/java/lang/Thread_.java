@@ -17,6 +17,8 @@ public class Thread_ {
     public long tid;
     public long threadLocalRandomSeed;
     public int threadLocalRandomProbe;
+    /** From the generators that have no seed. */
+    long numbersDrawn;
     private ClassLoader contextClassLoader;
     /** From JDK 21. */
     ThreadContainer_ container;

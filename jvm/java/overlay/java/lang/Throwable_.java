@@ -1,5 +1,5 @@
 package overlay.java.lang;
 
 public class Throwable_ {
-    Object backtrace;
+    public Object backtrace;
 }

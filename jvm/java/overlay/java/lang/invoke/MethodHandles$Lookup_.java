@@ -1,9 +1,15 @@
 package overlay.java.lang.invoke;
 
+import interleaf.vm.Handles;
+import interleaf.vm.Loader;
 import interleaf.vm.Vm;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 
 /** Checks no access rights. */
@@ -12,7 +18,7 @@ public class MethodHandles$Lookup_ {
 
     static {}
 
-    static MethodHandles.Lookup of(Class<?> type) {
+    public static MethodHandles.Lookup of(Class<?> type) {
         MethodHandles$Lookup_ lookup = Vm.allocate(MethodHandles$Lookup_.class);
         lookup.lookupClass = type;
         return (MethodHandles.Lookup) (Object) lookup;
@@ -38,5 +44,78 @@ public class MethodHandles$Lookup_ {
     public VarHandle unreflectVarHandle(Field field) throws ReflectiveOperationException {
         boolean isStatic = Modifier.isStatic(field.getModifiers());
         return VarHandle_.ofField(field.getDeclaringClass(), field.getName(), field.getType(), isStatic);
+    }
+
+    public Class<?> accessClass(Class<?> type) {
+        return type;
+    }
+
+    public Class<?> findClass(String name) throws ClassNotFoundException {
+        return Class.forName(name, false, Loader.APPLICATION);
+    }
+
+    public MethodHandle findStatic(Class<?> holder, String name, MethodType type) throws ReflectiveOperationException {
+        return unreflect((Method) Handles.findExecutable(holder, name, type, true));
+    }
+
+    public MethodHandle findVirtual(Class<?> holder, String name, MethodType type) throws ReflectiveOperationException {
+        return Handles.ofExecutable(Handles.findExecutable(holder, name, type, false), holder, true);
+    }
+
+    public MethodHandle findSpecial(Class<?> holder, String name, MethodType type, Class<?> caller) throws ReflectiveOperationException {
+        return Handles.ofExecutable(Handles.findExecutable(holder, name, type, false), caller, false);
+    }
+
+    public MethodHandle findConstructor(Class<?> holder, MethodType type) throws ReflectiveOperationException {
+        return Handles.ofExecutable(Handles.findExecutable(holder, "<init>", type, false), holder, false);
+    }
+
+    public MethodHandle bind(Object receiver, String name, MethodType type) throws ReflectiveOperationException {
+        MethodHandle handle = findVirtual(receiver.getClass(), name, type);
+        return handle.bindTo(receiver).withVarargs(handle.isVarargsCollector());
+    }
+
+    public MethodHandle findGetter(Class<?> holder, String name, Class<?> type) throws ReflectiveOperationException {
+        return Handles.ofField(Handles.findField(holder, name, type, false), holder, false);
+    }
+
+    public MethodHandle findStaticGetter(Class<?> holder, String name, Class<?> type) throws ReflectiveOperationException {
+        return unreflectGetter(Handles.findField(holder, name, type, true));
+    }
+
+    public MethodHandle findSetter(Class<?> holder, String name, Class<?> type) throws ReflectiveOperationException {
+        return Handles.ofField(writable(Handles.findField(holder, name, type, false)), holder, true);
+    }
+
+    public MethodHandle findStaticSetter(Class<?> holder, String name, Class<?> type) throws ReflectiveOperationException {
+        return unreflectSetter(Handles.findField(holder, name, type, true));
+    }
+
+    public MethodHandle unreflect(Method method) {
+        return Handles.ofExecutable(method, method.getDeclaringClass(), true);
+    }
+
+    public MethodHandle unreflectSpecial(Method method, Class<?> caller) {
+        return Handles.ofExecutable(method, caller, false);
+    }
+
+    public MethodHandle unreflectConstructor(Constructor<?> constructor) {
+        return Handles.ofExecutable(constructor, null, false);
+    }
+
+    public MethodHandle unreflectGetter(Field field) {
+        return Handles.ofField(field, field.getDeclaringClass(), false);
+    }
+
+    public MethodHandle unreflectSetter(Field field) throws IllegalAccessException {
+        return Handles.ofField(writable(field), field.getDeclaringClass(), true);
+    }
+
+    @SuppressWarnings("deprecation")
+    private static Field writable(Field field) throws IllegalAccessException {
+        if (Modifier.isFinal(field.getModifiers()) && (Modifier.isStatic(field.getModifiers()) || !field.isAccessible())) {
+            throw new IllegalAccessException("final field has no write access: " + field);
+        }
+        return field;
     }
 }

@@ -1,7 +1,11 @@
 package overlay.java.lang.invoke;
 
 import interleaf.vm.Bits;
+import interleaf.vm.Handles;
+import interleaf.vm.Host;
 import interleaf.vm.Vm;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 
@@ -13,7 +17,7 @@ public class VarHandle_ {
     private static final int SET = 1;
     private static final int COMPARE_AND_SET = 2;
     private static final int COMPARE_AND_EXCHANGE = 3;
-    private static final long ELEMENTS_OFFSET = 24;
+    public static final long ELEMENTS_OFFSET = 24;
 
     private Class<?> variable;
     private char type;
@@ -68,6 +72,10 @@ public class VarHandle_ {
     public String toString() {
         return "VarHandle[varType=" + variable.getName() + "]";
     }
+
+    /** A call with other types than the handle's own is converted either way. */
+    public VarHandle withInvokeExactBehavior() { return (VarHandle) (Object) this; }
+    public VarHandle withInvokeBehavior() { return (VarHandle) (Object) this; }
 
     public static void fullFence() {}
     public static void acquireFence() {}
@@ -125,5 +133,14 @@ public class VarHandle_ {
             return Vm.accessRef(mode | 'L', base(target), offset(target, index), first, second);
         }
         return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(target), offset(target, index), first, second) == first;
+    }
+
+    /** Deserialising a record needs this much. */
+    public MethodHandle toMethodHandle(VarHandle.AccessMode mode) {
+        if (mode != VarHandle.AccessMode.GET || scale == 0) {
+            throw Host.unsupported("VarHandle.toMethodHandle is not supported. Call the VarHandle itself.");
+        }
+        MethodType getter = MethodType.methodType(variable, holder, int.class);
+        return Handles.of(getter, arguments -> boxed(GET, arguments[0], (Integer) arguments[1], null, null));
     }
 }

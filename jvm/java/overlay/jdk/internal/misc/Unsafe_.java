@@ -2,9 +2,12 @@ package overlay.jdk.internal.misc;
 
 import interleaf.vm.Vm;
 import java.lang.reflect.Field;
+import overlay.java.lang.invoke.VarHandle_;
 
 /** What is not an access. Those are generated. */
 public class Unsafe_ {
+    private static final long ELEMENTS_OFFSET = VarHandle_.ELEMENTS_OFFSET;
+
     private long objectFieldOffset0(Field field) {
         return objectFieldOffset1(field.getDeclaringClass(), field.getName());
     }
@@ -37,6 +40,33 @@ public class Unsafe_ {
     public void unpark(Object thread) {
         if (thread != null) {
             Vm.unpark((Thread) thread);
+        }
+    }
+
+    private native byte getByte(Object base, long offset);
+    private native void putByte(Object base, long offset, byte value);
+
+    private void setMemory0(Object base, long offset, long count, byte value) {
+        for (long i = 0; i < count; i++) {
+            putByte(base, offset + i, value);
+        }
+    }
+
+    private void copyMemory0(Object source, long from, Object target, long to, long count) {
+        if (source instanceof byte[] && target instanceof byte[]) {
+            System.arraycopy(source, (int) (from - ELEMENTS_OFFSET), target, (int) (to - ELEMENTS_OFFSET), (int) count);
+        } else {
+            copySwapMemory0(source, from, target, to, count, 1);
+        }
+    }
+
+    private void copySwapMemory0(Object source, long from, Object target, long to, long count, long elementBytes) {
+        byte[] swapped = new byte[(int) count];
+        for (int i = 0; i < count; i++) {
+            swapped[i] = getByte(source, from + (i ^ (elementBytes - 1)));
+        }
+        for (int i = 0; i < count; i++) {
+            putByte(target, to + i, swapped[i]);
         }
     }
 }

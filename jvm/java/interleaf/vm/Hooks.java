@@ -1,0 +1,69 @@
+package interleaf.vm;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Shutdown hooks, and the thread that runs them when the last of the program's threads has ended. */
+public final class Hooks extends Thread {
+    private static final List<Thread> HOOKS = new ArrayList<>();
+    private static boolean isWatching;
+    private static boolean isShuttingDown;
+
+    private Hooks() {
+        super(null, null, "DestroyJavaVM", 0, false);
+    }
+
+    @Override
+    public void run() {
+        Vm.awaitOthers();
+        exit();
+    }
+
+    public static synchronized void add(Thread hook) {
+        checkRunning();
+        if (hook.isAlive()) {
+            throw new IllegalArgumentException("Hook already running");
+        }
+        if (HOOKS.contains(hook)) {
+            throw new IllegalArgumentException("Hook previously registered");
+        }
+        HOOKS.add(hook);
+        if (!isWatching) {
+            isWatching = true;
+            Thread watcher = new Hooks();
+            watcher.setDaemon(false);
+            watcher.start();
+        }
+    }
+
+    public static synchronized boolean remove(Thread hook) {
+        checkRunning();
+        return HOOKS.remove(Objects.requireNonNull(hook));
+    }
+
+    private static void checkRunning() {
+        if (isShuttingDown) {
+            throw new IllegalStateException("Shutdown in progress");
+        }
+    }
+
+    private static synchronized Thread[] take() {
+        isShuttingDown = true;
+        return HOOKS.toArray(new Thread[0]);
+    }
+
+    /** A second caller blocks for good, as on a real JVM: if it is a hook, that is a deadlock. */
+    public static void exit() {
+        synchronized (HOOKS) {
+            Thread[] hooks = take();
+            for (Thread hook : hooks) {
+                hook.start();
+            }
+            for (Thread hook : hooks) {
+                Vm.join(hook, false, Vm.FOREVER);
+            }
+            Vm.halt();
+        }
+    }
+}

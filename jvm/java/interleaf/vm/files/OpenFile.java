@@ -1,0 +1,223 @@
+package interleaf.vm.files;
+
+import interleaf.vm.Host;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.NonReadableChannelException;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.OpenOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/** An open file, behind a stream or as a channel. Each operation is atomic, as a system call is. */
+public final class OpenFile extends FileChannel {
+    private final Disk.Node node;
+    private final boolean reads;
+    private final boolean writes;
+    private final boolean appends;
+    private long position;
+
+    public OpenFile(File file, Set<? extends OpenOption> options) throws IOException {
+        appends = options.contains(StandardOpenOption.APPEND);
+        writes = appends || options.contains(StandardOpenOption.WRITE);
+        reads = !writes || options.contains(StandardOpenOption.READ);
+        synchronized (Disk.class) {
+            if (writes && options.contains(StandardOpenOption.CREATE_NEW)) {
+                Disk.create(file, false);
+            }
+            node = Disk.open(file, writes, writes && options.contains(StandardOpenOption.CREATE));
+            if (writes && options.contains(StandardOpenOption.TRUNCATE_EXISTING)) {
+                setLength(0);
+            }
+            if (options.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
+                Disk.delete(file);
+            }
+        }
+    }
+
+    /** Fails as the streams of `java.io` do. */
+    public static OpenFile forStream(String name, OpenOption... options) throws FileNotFoundException {
+        try {
+            return new OpenFile(new File(name), new HashSet<>(Arrays.asList(options)));
+        } catch (IOException failure) {
+            String reason = ((FileSystemException) failure).getReason();
+            throw new FileNotFoundException(name + " (" + (reason != null ? reason : "No such file or directory") + ")");
+        }
+    }
+
+    private void checkOpen() throws IOException {
+        if (!isOpen()) {
+            throw new ClosedChannelException();
+        }
+    }
+
+    private void checkWritable() throws IOException {
+        checkOpen();
+        if (!writes) {
+            throw new NonWritableChannelException();
+        }
+    }
+
+    public void setLength(long length) throws IOException {
+        checkWritable();
+        if (length > Integer.MAX_VALUE / 2) {
+            throw Host.unsupported("a file of " + length + " bytes is too large to keep in the state");
+        }
+        synchronized (Disk.class) {
+            if (length > node.bytes.length || length < node.size) {
+                node.bytes = Arrays.copyOf(Arrays.copyOf(node.bytes, (int) Math.min(length, node.size)), 2 * (int) length);
+            }
+            node.size = (int) length;
+            position = Math.min(position, length);
+        }
+    }
+
+    @Override
+    public int read(ByteBuffer target, long start) throws IOException {
+        checkOpen();
+        if (!reads) {
+            throw new NonReadableChannelException();
+        }
+        synchronized (Disk.class) {
+            if (start >= node.size) {
+                return target.hasRemaining() ? -1 : 0;
+            }
+            int count = (int) Math.min(target.remaining(), node.size - start);
+            target.put(node.bytes, (int) start, count);
+            return count;
+        }
+    }
+
+    @Override
+    public int write(ByteBuffer source, long start) throws IOException {
+        int count = source.remaining();
+        synchronized (Disk.class) {
+            setLength(Math.max(node.size, start + count));
+            source.get(node.bytes, (int) start, count);
+        }
+        return count;
+    }
+
+    @Override
+    public int read(ByteBuffer target) throws IOException {
+        synchronized (Disk.class) {
+            int count = read(target, position);
+            position += Math.max(count, 0);
+            return count;
+        }
+    }
+
+    @Override
+    public int write(ByteBuffer source) throws IOException {
+        synchronized (Disk.class) {
+            long start = position();
+            int count = write(source, start);
+            position = start + count;
+            return count;
+        }
+    }
+
+    @Override
+    public long read(ByteBuffer[] targets, int first, int count) throws IOException {
+        long total = 0;
+        for (int i = first; i < first + count; i++) {
+            int done = read(targets[i]);
+            if (done < 0) {
+                return total > 0 ? total : -1;
+            }
+            total += done;
+        }
+        return total;
+    }
+
+    @Override
+    public long write(ByteBuffer[] sources, int first, int count) throws IOException {
+        long total = 0;
+        for (int i = first; i < first + count; i++) {
+            total += write(sources[i]);
+        }
+        return total;
+    }
+
+    @Override
+    public long position() throws IOException {
+        checkOpen();
+        synchronized (Disk.class) {
+            return appends ? node.size : position;
+        }
+    }
+
+    @Override
+    public FileChannel position(long wanted) throws IOException {
+        checkOpen();
+        if (wanted < 0) {
+            throw new IllegalArgumentException();
+        }
+        synchronized (Disk.class) {
+            position = wanted;
+        }
+        return this;
+    }
+
+    @Override
+    public long size() throws IOException {
+        checkOpen();
+        synchronized (Disk.class) {
+            return node.size;
+        }
+    }
+
+    @Override
+    public FileChannel truncate(long size) throws IOException {
+        synchronized (Disk.class) {
+            setLength(Math.min(size, node.size));
+        }
+        return this;
+    }
+
+    @Override
+    public long transferTo(long start, long count, WritableByteChannel target) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate((int) Math.max(0, Math.min(count, size() - start)));
+        read(buffer, start);
+        return target.write(buffer.flip());
+    }
+
+    @Override
+    public long transferFrom(ReadableByteChannel source, long start, long count) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate(8192);
+        long total = 0;
+        while (total < count && source.read(buffer.clear().limit((int) Math.min(buffer.capacity(), count - total))) > 0) {
+            total += write(buffer.flip(), start + total);
+        }
+        return total;
+    }
+
+    @Override
+    public MappedByteBuffer map(MapMode mode, long start, long size) {
+        throw Host.unsupported("files cannot be mapped into memory. Read the file into an array instead.");
+    }
+
+    @Override
+    public FileLock lock(long start, long size, boolean isShared) {
+        throw Host.unsupported("file locks are not supported. Model the other process as a thread, with a lock of its own.");
+    }
+
+    @Override
+    public FileLock tryLock(long start, long size, boolean isShared) {
+        return lock(start, size, isShared);
+    }
+
+    @Override public void force(boolean withMetadata) {}
+    @Override protected void implCloseChannel() {}
+}

@@ -1,0 +1,83 @@
+package overlay.java.io;
+
+import interleaf.vm.Host;
+import interleaf.vm.files.Disk;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+
+/** Files have no times and no permissions. */
+public class File_ {
+    private File self() {
+        return (File) (Object) this;
+    }
+
+    public boolean exists() { return !self().getPath().isEmpty() && Disk.size(self()) != Host.MISSING; }
+    public boolean isFile() { return Disk.size(self()) >= 0; }
+    public boolean isDirectory() { return exists() && Disk.size(self()) == Host.FOLDER; }
+    public boolean isHidden() { return self().getName().startsWith("."); }
+    public long length() { return Math.max(Disk.size(self()), 0); }
+    public long lastModified() { return 0; }
+    public String getCanonicalPath() { return Disk.canonical(self()); }
+    public String[] list() { return Disk.list(self()); }
+    private String[] normalizedList() { return Disk.list(self()); }
+    public void deleteOnExit() {}
+
+    public boolean canRead() { return exists(); }
+    public boolean canWrite() { return exists(); }
+    public boolean canExecute() { return isDirectory(); }
+    public boolean setLastModified(long time) { return false; }
+    public boolean setReadOnly() { return false; }
+    public boolean setReadable(boolean allowed, boolean ownerOnly) { return allowed; }
+    public boolean setWritable(boolean allowed, boolean ownerOnly) { return allowed; }
+    public boolean setExecutable(boolean allowed, boolean ownerOnly) { return allowed == canExecute(); }
+
+    public boolean createNewFile() throws IOException {
+        try {
+            Disk.create(self(), false);
+            return true;
+        } catch (FileAlreadyExistsException exists) {
+            return false;
+        }
+    }
+
+    public boolean mkdir() {
+        try {
+            Disk.create(self(), true);
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
+    public boolean delete() {
+        try {
+            Disk.delete(self());
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
+    public boolean renameTo(File target) {
+        try {
+            Disk.move(self(), target, true);
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
+    public static File createTempFile(String prefix, String suffix, File folder) throws IOException {
+        if (prefix.length() < 3) {
+            throw new IllegalArgumentException("Prefix string \"" + prefix + "\" too short: length must be at least 3");
+        }
+        File parent = folder != null ? folder : new File(Host.property("java.io.tmpdir"));
+        while (true) {
+            File file = new File(parent, prefix + Integer.toUnsignedString(Host.random()) + (suffix != null ? suffix : ".tmp"));
+            if (file.createNewFile()) {
+                return file;
+            }
+        }
+    }
+}

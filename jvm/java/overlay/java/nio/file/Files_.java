@@ -1,0 +1,20 @@
+package overlay.java.nio.file;
+
+import interleaf.vm.files.Provider;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.spi.FileSystemProvider;
+import java.util.stream.Stream;
+
+public class Files_ {
+    private static FileSystemProvider provider(Path path) {
+        return Provider.of(path);
+    }
+
+    /** The original maps the file into memory if the stream is parallel. */
+    public static Stream<String> lines(Path path, Charset charset) throws IOException {
+        return Files.readAllLines(path, charset).stream();
+    }
+}

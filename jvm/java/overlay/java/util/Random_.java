@@ -1,0 +1,26 @@
+package overlay.java.util;
+
+import interleaf.vm.Host;
+
+/** Without a seed, a generator has no state: it gives the numbers of the thread that asks. */
+public class Random_ {
+    private transient boolean isUnseeded;
+
+    private native void $init$original(long seed);
+    private native void setSeed$original(long seed);
+    private native int next$original(int bits);
+
+    private void $init() {
+        $init$original(0);
+        isUnseeded = true;
+    }
+
+    public void setSeed(long seed) {
+        isUnseeded = false;
+        setSeed$original(seed);
+    }
+
+    protected int next(int bits) {
+        return isUnseeded ? Host.random() >>> (32 - bits) : next$original(bits);
+    }
+}

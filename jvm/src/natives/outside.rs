@@ -1,0 +1,89 @@
+//! The doors to the world outside the program. Each ends the check, with advice on a model that needs none.
+
+use super::{NOTHING, Native, Table, give};
+use crate::machine::Stop;
+
+const GUI: Native = |_, _| {
+    Err(Stop::unsupported(
+        "a graphical interface is not supported. Check the logic behind it from a small main method, \
+         with a thread of your own in the place of the event thread.",
+    ))
+};
+
+const NETWORK: Native = |_, _| {
+    Err(Stop::unsupported(
+        "sockets and the network are not supported. Model each peer as a thread, and each connection \
+         as a pair of BlockingQueues.",
+    ))
+};
+
+const PROCESS: Native = |_, _| {
+    Err(Stop::unsupported(
+        "other processes are not supported. Model the process as a thread, or choose among its possible \
+         results with Verify.getInt.",
+    ))
+};
+
+const NEW_CLASS: Native = |_, _| {
+    Err(Stop::unsupported(
+        "a class loader cannot define classes. Put the class on the class path; in the place of a generated \
+         mock, write a small class or use java.lang.reflect.Proxy.",
+    ))
+};
+
+const HANDLE_INTERNALS: Native = |_, _| {
+    Err(Stop::unsupported(
+        "this use of java.lang.invoke is not supported. Use a lambda or reflection instead.",
+    ))
+};
+
+const REFUSES_HANDLES: &[(&str, Native)] = &[("<clinit>", HANDLE_INTERNALS), ("<init>", HANDLE_INTERNALS)];
+const REFUSES_GUI: &[(&str, Native)] = &[("<clinit>", GUI)];
+const REFUSES_NETWORK: &[(&str, Native)] = &[("<clinit>", NETWORK), ("<init>", NETWORK)];
+
+pub const NATIVES: Table = &[
+    // Values such as `Color` and `Point` need no display.
+    ("java/awt/Toolkit", &[("<clinit>", NOTHING), ("loadLibraries", NOTHING), ("getDefaultToolkit", GUI)]),
+    (
+        "java/awt/GraphicsEnvironment",
+        &[("isHeadless", |_, _| give(true)), ("getLocalGraphicsEnvironment", GUI), ("checkHeadless", GUI)],
+    ),
+    ("java/awt/Component", REFUSES_GUI),
+    ("java/awt/EventQueue", REFUSES_GUI),
+    ("java/awt/Image", REFUSES_GUI),
+    ("sun/awt/AppContext", REFUSES_GUI),
+    // It looks for the devices that give random bytes.
+    ("sun/security/provider/NativePRNG", &[("initIO", NOTHING)]),
+    ("java/net/DatagramSocket", REFUSES_NETWORK),
+    ("java/net/InetAddress", REFUSES_NETWORK),
+    ("java/net/NetworkInterface", REFUSES_NETWORK),
+    ("java/net/ServerSocket", REFUSES_NETWORK),
+    ("java/net/Socket", REFUSES_NETWORK),
+    ("java/net/http/HttpClient", &[("newBuilder", NETWORK)]),
+    ("java/nio/channels/spi/AsynchronousChannelProvider", &[("provider", NETWORK)]),
+    ("java/nio/channels/spi/SelectorProvider", &[("provider", NETWORK)]),
+    ("sun/net/www/protocol/http/HttpURLConnection", REFUSES_NETWORK),
+    ("java/lang/ProcessBuilder", &[("start", PROCESS)]),
+    ("java/lang/ProcessHandleImpl", &[("<clinit>", PROCESS)]),
+    ("java/lang/ClassLoader", &[("defineClass", NEW_CLASS), ("defineClass0", NEW_CLASS)]),
+    (
+        "java/lang/invoke/MethodHandles$Lookup",
+        &[("defineClass", NEW_CLASS), ("defineHiddenClass", NEW_CLASS)],
+    ),
+    // Every combinator that has no overlay comes to one of these.
+    ("java/lang/invoke/AbstractValidatingLambdaMetafactory", REFUSES_HANDLES),
+    ("java/lang/invoke/BoundMethodHandle", REFUSES_HANDLES),
+    ("java/lang/invoke/Invokers", REFUSES_HANDLES),
+    ("java/lang/invoke/LambdaForm", REFUSES_HANDLES),
+    ("java/lang/invoke/MemberName", REFUSES_HANDLES),
+    ("java/lang/invoke/MethodHandleImpl", REFUSES_HANDLES),
+    (
+        "java/lang/invoke/MethodHandle",
+        &[
+            ("rebind", HANDLE_INTERNALS),
+            ("copyWith", HANDLE_INTERNALS),
+            ("internalMemberName", HANDLE_INTERNALS),
+        ],
+    ),
+    ("java/net/URLClassLoader", &[("findClass", NEW_CLASS)]),
+];
