@@ -11,6 +11,7 @@ mod library;
 mod locating;
 mod mutation;
 mod properties;
+mod random_control_flow;
 mod random_properties;
 mod reports;
 mod schedules;

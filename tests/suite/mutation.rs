@@ -71,7 +71,7 @@ fn the_status_tells_caught_from_undecided_and_from_nothing_to_seed() {
     mutate(&["--time-limit", "1500ms", "Endless"])
         .says("drop release undecided: time limit reached: 1.5s")
         .has_status(3);
-    mutate(&["Programs"]).says("no synchronisation in the program").has_status(3);
+    mutate(&["Programs"]).says("no kind of fault applies").has_status(3);
 }
 
 #[test]

@@ -131,7 +131,7 @@ impl Check {
         if brood.mutants.is_empty() {
             let is_filtered = ["mutate.include", "mutate.exclude"].iter().any(|key| self.config.is_set(key));
             let classes = if is_filtered { "the chosen classes" } else { "the program" };
-            return Err(Fault::Limit(format!("there is no synchronisation in {classes} to seed a fault in")));
+            return Err(Fault::Limit(format!("no kind of fault applies to the code of {classes}")));
         }
         observer.note(&format!("verified as it is; trying {}", counted(brood.mutants.len(), "mutant")));
         let fates = trials::run(self, brood, time, observer.wants_progress())?;
