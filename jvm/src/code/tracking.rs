@@ -23,7 +23,7 @@ pub fn insert(mut bytecode: Bytecode, tracking: Tracking) -> Bytecode {
     bytecode
 }
 
-fn log_instructions(original: Bytecode) -> Bytecode {
+fn log_instructions(mut code: Bytecode) -> Bytecode {
     let before = probe(|vm, _| {
         vm.log_instruction(1);
         Ok(0)
@@ -32,9 +32,7 @@ fn log_instructions(original: Bytecode) -> Bytecode {
         vm.log_instruction(-1);
         Ok(0)
     });
-    let mut code = Bytecode { entry: 2 * original.entry, locals: original.locals, ..Bytecode::default() };
-    for (mut insn, point) in original.insns.into_iter().zip(original.points) {
-        insn.labels_mut().for_each(|label| *label *= 2);
+    code.rewrite(|_, insn| {
         // A thread can rest before these, so the log has them when they are done.
         let may_wait = matches!(
             insn,
@@ -44,13 +42,12 @@ fn log_instructions(original: Bytecode) -> Bytecode {
                 | Insn::MonitorEnter
                 | Insn::MonitorExit
         );
-        code.append(point, if may_wait { [insn, after.clone()] } else { [before.clone(), insn] });
-    }
-    code.handlers = original.handlers;
-    for handler in &mut code.handlers {
-        (handler.range, handler.target) =
-            (2 * handler.range.start..2 * handler.range.end, 2 * handler.target);
-    }
+        match insn {
+            Insn::Probe(_) => vec![insn],
+            _ if may_wait => vec![insn, after.clone()],
+            _ => vec![before.clone(), insn],
+        }
+    });
     code
 }
 

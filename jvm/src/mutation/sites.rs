@@ -103,7 +103,7 @@ fn wake_one_everywhere(mutations: &[Mutation]) -> Option<Mutation> {
     instructions.sort_unstable();
     Some(Mutation {
         kind: MutationKind::WakeOneEverywhere,
-        description: format!("{}, all {} in the class", first.description, singles.len()),
+        description: format!("every {} in the class", first.description),
         is_reached: singles.iter().any(|single| single.is_reached),
         target: Target::Code(instructions),
         ..first.clone()

@@ -84,9 +84,10 @@ impl Trials<'_> {
     fn show_progress(&self) {
         if let Some(line) = &self.progress {
             let score = super::table::score(self.fates.iter().flatten());
+            let (done, all, survived) = (score.total(), self.fates.len(), score.survived);
             line.show_text(
                 self.started.elapsed(),
-                format!("{score}; {} to go", self.fates.len() - score.total()),
+                format!("mutants: {done} of {all} done, {survived} survived"),
             );
         }
     }
