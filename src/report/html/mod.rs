@@ -151,7 +151,10 @@ fn lanes(trace: &Trace) -> Markup {
         table {
             thead { tr {
                 th {}
-                @if has_lanes { @for thread in 0..lane_count { th { (name(thread)) } } } @else { th {} th {} }
+                @if has_lanes { @for thread in 0..lane_count { th { (name(thread)) } } } @else {
+                    th style="width:22ch" {}
+                    th style="width:auto" {}
+                }
                 th {}
             } }
             tbody {
