@@ -68,7 +68,7 @@ impl<'m, 'p> Names<'m, 'p> {
         }
         names.name_captures(&objects, is_stable);
         objects.iter().for_each(|&object| names.adopt_parts(object));
-        objects.iter().for_each(|&object| names.name_arrays_of(object));
+        objects.iter().for_each(|&object| names.name_arrays_of(object, is_stable));
         names.objects = objects;
         names
     }
@@ -127,15 +127,16 @@ impl<'m, 'p> Names<'m, 'p> {
     }
 
     /// Names the array behind a named `ArrayList` or the like.
-    fn name_arrays_of(&mut self, owner: Ref) {
+    fn name_arrays_of(&mut self, owner: Ref, is_stable: &dyn Fn(Cell) -> bool) {
         let (machine, class) = (self.machine, self.machine.class_of(owner));
         if class.origin != Origin::Library || !self.homes.contains_key(&owner) {
             return;
         }
         let fields = machine.program.lineage(class).flat_map(|class| &class.fields);
         for field in fields.filter(|field| !field.is_static() && field.descriptor.starts_with('[')) {
-            if let Some(array) = machine.field_object(owner, &field.name) {
-                self.homes.entry(array).or_insert(Home::Variable(machine.field_cell(owner, field)));
+            let cell = machine.field_cell(owner, field);
+            if let Some(array) = machine.field_object(owner, &field.name).filter(|_| is_stable(cell)) {
+                self.homes.entry(array).or_insert(Home::Variable(cell));
             }
         }
     }

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::execution::{Execution, access_of};
 use super::names::{ATOMICS, CONCURRENT, LOCKS, Names, abridged, simple_name};
-use super::turns::code_of;
 use crate::report::Action;
 
 const LONGEST_PRINT: usize = 60;
@@ -75,7 +74,7 @@ pub struct Narrator<'a, 'p> {
     /// The object of each thread's latest library call.
     pub receivers: FxHashMap<u32, Ref>,
     /// The values that the running thread has seen since it last synchronised, and where.
-    seen: FxHashMap<Cell, (Value, String)>,
+    seen: FxHashMap<Cell, (Value, Option<(MethodId, u16)>)>,
     thrown: FxHashSet<Ref>,
 }
 
@@ -156,7 +155,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
 
     fn track(&mut self, happening: &Happening) {
         if matches!(happening.what, What::Lock(_) | What::Join(_)) {
-            self.seen.clear();
+            self.seen.retain(|cell, _| !self.usage.written.contains(cell));
         }
         match happening.what {
             // A pool's worker locks itself while it runs a task, which is no concern of the user's.
@@ -276,9 +275,11 @@ impl<'a, 'p> Narrator<'a, 'p> {
         if !is_in_sight {
             return false;
         }
-        // To see a value again is news only in a loop.
-        let here = code_of(&happening.stack);
-        let is_known = self.seen.get(&cell).is_some_and(|(known, there)| *known == value && *there != here);
+        // To see a value again is news only in a loop, and only if the value can change.
+        let here = happening.stack.first().map(|at| (at.method.id, at.offset));
+        let is_known = self.seen.get(&cell).is_some_and(|(known, there)| {
+            *known == value && (*there != here || !self.usage.written.contains(&cell))
+        });
         if is_write || !is_known {
             self.seen.insert(cell, (value, here));
         }

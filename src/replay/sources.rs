@@ -23,11 +23,16 @@ impl SourceFiles {
         Self { roots, files: BTreeMap::new() }
     }
 
+    /// Leaves out the accessors that older compilers made for private members.
     pub fn frames(&mut self, stack: &[Position]) -> Vec<Frame> {
-        stack.iter().map(|position| self.frame(position)).collect()
+        stack
+            .iter()
+            .filter(|at| !at.method.name.starts_with("access$"))
+            .map(|position| self.frame(position))
+            .collect()
     }
 
-    pub fn frame(&mut self, position: &Position) -> Frame {
+    fn frame(&mut self, position: &Position) -> Frame {
         let Position { class, method, line, .. } = position;
         let file = file_of(class);
         let place = file.as_deref().zip(*line).filter(|_| position.is_users());

@@ -129,7 +129,7 @@ impl<'p> Story<'_, 'p> {
     }
 
     fn place(&mut self, stack: &[Position]) -> Option<Frame> {
-        stack.iter().find(|at| at.is_users()).map(|at| self.sources.frame(at))
+        Frame::innermost_of_user(&self.sources.frames(stack)).cloned()
     }
 
     fn add_hint(&mut self, hint: Option<Hint>) {
@@ -339,7 +339,9 @@ fn goes_with(step: &TraceStep, next: &TraceStep) -> bool {
     const MOST_ACTIONS_IN_STEP: usize = 6;
     let is_closing = matches!(next.actions[..], [Action::Unlock { .. }])
         && next.place().is_some_and(|frame| frame.source.as_deref() == Some("}"));
-    let is_same_line = step.place() == next.place() && step.actions.len() < MOST_ACTIONS_IN_STEP;
+    let is_about_threads = matches!(next.actions[..], [Action::Start { .. } | Action::Join { .. }]);
+    let is_same_line =
+        step.place() == next.place() && (step.actions.len() < MOST_ACTIONS_IN_STEP || is_about_threads);
     step.thread == next.thread && (is_same_line || is_closing)
 }
 

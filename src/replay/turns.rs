@@ -50,11 +50,13 @@ pub fn stopping_frames<'a, 'p>(stack: &'a [Position<'p>], is_blocked: bool) -> &
     }
 }
 
+/// The top frame, and if that is the library's, its callers as far as the user's.
 pub fn code_of(stack: &[Position]) -> String {
     let code = |at: &Position| {
         format!("{}.{}{}@{}", at.class.dotted_name(), at.method.name, at.method.descriptor, at.offset)
     };
-    stack.first().map(code).unwrap_or_default()
+    let frames = stack.iter().position(Position::is_users).map_or(stack.len(), |index| index + 1);
+    stack[..frames].iter().map(code).collect::<Vec<_>>().join(" in ")
 }
 
 pub fn line_of(stack: &[Position]) -> String {

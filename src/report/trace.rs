@@ -40,6 +40,16 @@ pub struct TraceStep {
 }
 
 impl TraceStep {
+    /// The actions in words, with the middle of a long list folded.
+    pub(super) fn lines(&self) -> Vec<String> {
+        const MOST_LINES: usize = 8;
+        let mut lines: Vec<_> = self.actions.iter().map(ToString::to_string).collect();
+        if lines.len() > MOST_LINES {
+            lines.splice(2..lines.len() - 2, [format!("… {} more", lines.len() - 4)]);
+        }
+        lines
+    }
+
     pub fn place(&self) -> Option<&Frame> {
         Frame::innermost_of_user(&self.stack)
     }

@@ -1,6 +1,6 @@
-//! Shrinking by edits: drop or regroup stretches of the path, long ones first, and run the result.
+//! Shrinking by edits: drop threads, then drop or regroup stretches of the path, and run the result.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -21,13 +21,33 @@ pub(super) trait Editable {
 pub(super) fn edit(subject: &mut impl Editable) {
     loop {
         let before = Cost::of(subject.path());
-        let mut width = before.switches + 1;
+        edit_windows(subject, before.switches + 1);
+        drop_threads(subject);
+        let mut width = Cost::of(subject.path()).switches;
         while width > 0 {
             edit_windows(subject, width);
             width = if width > 6 { width / 2 } else { width - 1 };
         }
         if Cost::of(subject.path()) == before {
             return;
+        }
+    }
+}
+
+/// Most threads of a large program have no part in its bug. Tries the path without half of them, then
+/// without each quarter, and so on.
+fn drop_threads(subject: &mut impl Editable) {
+    let mut size = usize::MAX;
+    while size > 1 {
+        let threads =
+            Vec::from_iter(subject.path().iter().map(|choice| choice.thread).collect::<BTreeSet<_>>());
+        size = size.min(threads.len()).div_ceil(2);
+        for group in threads.rchunks(size.max(1)) {
+            if !subject.may_go_on() {
+                return;
+            }
+            let is_kept = |choice: &&Choice| group.binary_search(&choice.thread).is_err();
+            subject.improves(subject.path().iter().filter(is_kept).copied().collect());
         }
     }
 }

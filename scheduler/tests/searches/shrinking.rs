@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use interleaf_scheduler::{Choice, Finding, Options, ShrinkBudget, System, search, shrink, shrink_judged};
+use interleaf_scheduler::{
+    Choice, Event, Finding, Listener, Options, ShrinkBudget, System, Violation, search, shrink, shrink_judged,
+};
 
 use crate::counters::{Counters, Forbid};
 use crate::graph::{Graph, Tracker, violation};
@@ -81,4 +83,17 @@ fn a_judge_decides_which_lassos_will_do() {
     };
     let shrunk = shrink_judged(&mut Counters::new(2, 9), &judge, finding, UNHURRIED);
     assert_eq!((cost(&shrunk.path), cost(&shrunk.cycle)), ((1, 6), (1, 4)));
+}
+
+#[test]
+fn threads_that_have_no_part_in_the_violation_are_dropped() {
+    struct LastTwoDone;
+    impl Listener<Counters> for LastTwoDone {
+        fn observe(&self, _: Event, counters: &mut Counters, violations: &mut Vec<Violation>) {
+            violations.extend((counters.values[98..] == [5, 5]).then(|| violation("done")));
+        }
+    }
+    let finding = Finding { violation: violation("done"), path: in_turns(100, 500), cycle: Vec::new() };
+    let budget = ShrinkBudget { editing_steps: 5000, searching_steps: 0, ..UNHURRIED };
+    assert_eq!(cost(&shrink(&mut Counters::new(100, 5), &[&LastTwoDone], finding, budget).path), (1, 10));
 }

@@ -89,7 +89,7 @@ impl<'a> Layout<'a> {
         let longest_source = widest(places().filter_map(|frame| frame.source.clone()));
         let mut action_widths = vec![0; names.len()];
         for step in steps() {
-            let longest = widest(step.actions.iter().map(ToString::to_string));
+            let longest = widest(step.lines().into_iter());
             action_widths[step.thread] = longest.max(action_widths[step.thread]);
         }
 
@@ -134,7 +134,7 @@ impl<'a> Layout<'a> {
         };
         let options = textwrap::Options::new(self.lanes_width.saturating_sub(start).max(4));
         let options = options.subsequent_indent("  ").word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let texts: Vec<_> = step.actions.iter().map(|action| printable(&action.to_string())).collect();
+        let texts: Vec<_> = step.lines().iter().map(|line| printable(line)).collect();
         let style = if step.marked { colour(step.thread).bold() } else { colour(step.thread) };
 
         for (row, text) in texts.iter().flat_map(|text| textwrap::wrap(text, &options)).enumerate() {

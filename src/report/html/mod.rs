@@ -169,7 +169,7 @@ fn lanes(trace: &Trace) -> Markup {
                             td.lane {
                                 @if lane == step.thread || !has_lanes {
                                     div.actions style={ "--lanes-left:" (lane_count - lane - 1) } {
-                                        @for action in &step.actions { div { (printable(&action.to_string())) } }
+                                        @for line in step.lines() { div { (printable(&line)) } }
                                     }
                                 }
                             }
