@@ -48,7 +48,8 @@ impl Survey {
             let first_sample = self.samples;
             let has_ended = self.walk(machine, &mut random, &should_stop);
             machine.rewind_to_start();
-            if has_ended != Ok(true) {
+            // Running out of time says nothing, if other executions have ended.
+            if has_ended == Ok(false) || has_ended.is_err() && first_sample == 0 {
                 self.endless.get_or_insert(first_sample..self.samples);
             }
             has_ended?;

@@ -17,6 +17,9 @@ enum Rule {
     Uniform,
     /// Keeps the running thread, but for one step in this many.
     Bursts(u32),
+    /// Uniform, but this thread runs only when no other can. That fills and drains buffers.
+    /// Each time that it must run, the rule may be lifted, to try what follows from such an extreme.
+    Starving(u32),
     Pct,
     PartialOrder,
     /// Threads rank by where they rest, hashed with this. It is drawn again at each change point.
@@ -69,11 +72,12 @@ impl Policy {
             Hunt::Pct { .. } => Rule::Pct,
             Hunt::PartialOrder => Rule::PartialOrder,
             Hunt::Places => Rule::Places(self.random.u64(..)),
-            Hunt::Mixed | Hunt::Preemptions { .. } => match self.random.u8(..10) {
+            Hunt::Mixed | Hunt::Preemptions { .. } => match self.random.u8(..12) {
                 0 => Rule::Uniform,
                 1 => Rule::Bursts(2 << self.random.u32(..6)),
                 2..5 => Rule::Pct,
                 5..8 => Rule::Places(self.random.u64(..)),
+                8..10 => Rule::Starving(self.random.u32(..self.threads.len().max(1) as u32)),
                 _ => Rule::PartialOrder,
             },
         };
@@ -136,8 +140,10 @@ impl Policy {
                     .expect("there is a choice")
             }
             _ => {
-                let index = self.random.usize(..threads.clone().count());
-                threads.into_iter().nth(index).expect("the index is below the count")
+                let rule = self.rule;
+                let mut fed = threads.filter(|&thread| rule != Rule::Starving(thread));
+                let index = self.random.usize(..fed.clone().count());
+                fed.nth(index).expect("the index is below the count")
             }
         }
     }
@@ -161,6 +167,9 @@ impl Policy {
     pub fn stepped(&mut self, thread: u32, target: Option<u64>) {
         if std::mem::replace(&mut self.running, thread) != thread {
             self.run_length = 0;
+        }
+        if self.rule == Rule::Starving(thread) && self.random.u8(..8) == 0 {
+            self.rule = Rule::Uniform;
         }
         if self.rule != Rule::PartialOrder {
             return;

@@ -256,6 +256,14 @@ fn hunts_find_violations_but_prove_nothing() {
 }
 
 #[test]
+fn the_mix_starves_a_thread_while_the_others_take_turns() {
+    let forbidden = Forbid(vec![0, 30, 30]);
+    // Only the first shard bounds preemptions, which would find this too.
+    let options = Options { shard: Shard { index: 1, count: 2 }, ..hunting(Hunt::Mixed, Some(2_000)) };
+    assert_replays(search(Counters::new(3, 60), &[&forbidden], &options), &forbidden);
+}
+
+#[test]
 fn a_preemption_bound_is_exact() {
     // Two threads must be left half way before the third runs.
     let forbidden = Forbid(vec![1, 1, 1]);
