@@ -33,7 +33,7 @@ pub const NATIVES: Table = &[
         &[
             ("initialize", NOTHING),
             ("initializeFromArchive", NOTHING),
-            ("getSavedProperty", NOTHING),
+            ("getSavedProperty", saved_property),
             // Fully booted.
             ("initLevel()I", |_, _| give(4)),
             ("isBooted", |_, _| give(true)),
@@ -117,4 +117,14 @@ fn halt(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 /// Prints a string, and a line break if asked to.
 pub(super) fn emit(vm: &mut Machine<'_>, string: Ref, ends_line: bool) -> Flow<u64> {
     vm.print(string, ends_line).and(VOID)
+}
+
+/// The library asks for tuning options, none of which is set, and for the name of the system.
+fn saved_property(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
+    if vm.string(args.get(0)) != "os.name" {
+        return VOID;
+    }
+    let getter =
+        vm.program.named_method("java/lang/System", "getProperty(Ljava/lang/String;)Ljava/lang/String;")?;
+    Err(Stop::tail_call(getter.id, &args.0[..1]))
 }

@@ -52,6 +52,18 @@ pub const NATIVES: Table = &[
     ("java/awt/EventQueue", REFUSES_GUI),
     ("java/awt/Image", REFUSES_GUI),
     ("sun/awt/AppContext", REFUSES_GUI),
+    // Statistics for tools that attach to a JVM.
+    (
+        "jdk/internal/perf/PerfCounter",
+        &[
+            ("<clinit>", NOTHING),
+            ("<init>", NOTHING),
+            ("get", NOTHING),
+            ("set", NOTHING),
+            ("add", NOTHING),
+            ("addElapsedTimeFrom", NOTHING),
+        ],
+    ),
     // It looks for the devices that give random bytes.
     ("sun/security/provider/NativePRNG", &[("initIO", NOTHING)]),
     ("java/net/DatagramSocket", REFUSES_NETWORK),
@@ -85,5 +97,4 @@ pub const NATIVES: Table = &[
             ("internalMemberName", HANDLE_INTERNALS),
         ],
     ),
-    ("java/net/URLClassLoader", &[("findClass", NEW_CLASS)]),
 ];
