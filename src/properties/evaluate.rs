@@ -157,19 +157,13 @@ impl<'p> Evaluator<'_, 'p> {
     /// A value as a label on a state shows it.
     pub fn show(&mut self, term: &Term) -> Result<String, Fault> {
         Ok(match self.value(term)? {
-            Value::Boolean(value) => value.to_string(),
-            Value::Char(unit) => format!("'{}'", String::from_utf16_lossy(&[unit])),
-            Value::Int(value) => value.to_string(),
-            Value::Long(value) => value.to_string(),
-            Value::Float(value) => format!("{value:?}"),
-            Value::Double(value) => format!("{value:?}"),
-            Value::Ref(object) if object.is_null() => "null".to_owned(),
-            Value::Ref(object) => {
+            Value::Ref(object) if !object.is_null() => {
                 let class = self.machine.class_of(object);
                 let is_enum = self.machine.program.extends(class, "java/lang/Enum");
                 let named = self.machine.field_object(object, "name").filter(|_| is_enum).unwrap_or(object);
                 self.text(named).unwrap_or_else(|| class.dotted_name())
             }
+            other => other.to_string(),
         })
     }
 }

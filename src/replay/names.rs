@@ -209,14 +209,9 @@ impl<'m, 'p> Names<'m, 'p> {
 
     pub fn value(&mut self, value: Value) -> String {
         match value {
-            Value::Boolean(value) => value.to_string(),
-            Value::Char(unit) => format!("'{}'", String::from_utf16_lossy(&[unit])),
-            Value::Int(value) => value.to_string(),
-            Value::Long(value) => value.to_string(),
-            Value::Float(value) => format!("{value:?}"),
-            Value::Double(value) => format!("{value:?}"),
             Value::Ref(object) if object.is_null() || !self.machine.has_object(object) => self.object(object),
             Value::Ref(object) => self.literal(object).unwrap_or_else(|| self.object(object)),
+            primitive => primitive.to_string(),
         }
     }
 

@@ -75,6 +75,8 @@ pub struct Narrator<'a, 'p> {
     pub receivers: FxHashMap<u32, Ref>,
     /// The values that the running thread has seen since it last synchronised, and where.
     seen: FxHashMap<Cell, (Value, Option<(MethodId, u16)>)>,
+    /// For each thread whose last action was a call, the first happening of that.
+    open_calls: FxHashMap<u32, Happening<'p>>,
     thrown: FxHashSet<Ref>,
 }
 
@@ -88,6 +90,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
             holds,
             receivers: FxHashMap::default(),
             seen: FxHashMap::default(),
+            open_calls: FxHashMap::default(),
             thrown: FxHashSet::default(),
         }
     }
@@ -98,9 +101,11 @@ impl<'a, 'p> Narrator<'a, 'p> {
         for run in happenings.chunk_by(|a, b| a.thread == b.thread) {
             self.seen.clear();
             for call in run.chunk_by(is_same_call) {
+                let open =
+                    self.open_calls.remove(&call[0].thread).filter(|open| is_same_call(open, &call[0]));
                 let is_folded = !call[0].stack.first().is_some_and(Position::is_users)
                     && !entry_of(&call[0].stack).is_some_and(is_primitive);
-                let actions = if is_folded { self.folded(call) } else { self.unfolded(call) };
+                let actions = if is_folded { self.folded(call, open.is_some()) } else { self.unfolded(call) };
                 told.extend(
                     actions.into_iter().map(|action| Told { happening: first + action.happening, ..action }),
                 );
@@ -127,10 +132,11 @@ impl<'a, 'p> Narrator<'a, 'p> {
     }
 
     /// One call into the library, as far as it runs without a switch.
-    fn folded(&mut self, call: &[Happening<'p>]) -> Vec<Told> {
+    fn folded(&mut self, call: &[Happening<'p>], goes_on: bool) -> Vec<Told> {
         call.iter().for_each(|happening| self.track(happening));
         let mut told = Vec::new();
-        if let Some(action) = self.call(call) {
+        if let Some(action) = self.call(call, goes_on) {
+            self.open_calls.insert(call[0].thread, call[0].clone());
             told.push(self.told(&call[0], 0, action));
         }
         for (index, happening) in call.iter().enumerate() {
@@ -186,7 +192,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
     }
 
     /// The one action that stands for a library call, if it used a shared object of the class called.
-    fn call(&mut self, call: &[Happening<'p>]) -> Option<Action> {
+    fn call(&mut self, call: &[Happening<'p>], goes_on: bool) -> Option<Action> {
         let (machine, thread) = (self.names.machine, call[0].thread);
         let entry = entry_of(&call[0].stack).filter(|entry| !entry.method.name.starts_with('<'))?;
         let objects = call.iter().filter_map(|happening| match happening.what {
@@ -202,10 +208,12 @@ impl<'a, 'p> Narrator<'a, 'p> {
         let is_receiver = |&object: &Ref| {
             let class = machine.class_of(object);
             machine.program.is_subtype(class.id, entry.class.id)
-                || class.name.split('$').next() == Some(outer)
+                || class.name.ends_with("Sync") && class.name.split('$').next() == Some(outer)
         };
         let receiver =
             objects.iter().flat_map(|&object| [self.names.whole(object), object]).find(is_receiver);
+        let earlier = self.receivers.get(&thread).copied().filter(|object| goes_on && !object.is_null());
+        let receiver = earlier.or(receiver);
         // What a call does to an object that is not yet shared goes unrecorded.
         let receiver =
             receiver.or_else(|| self.names.only_instance(entry.class).filter(|_| call.iter().any(is_effect)));
@@ -237,6 +245,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
         let remark = match state.filter(|_| is_counter) {
             Some((_, count)) => format!(": {} left", self.names.value(count)),
             None if ends_waiting(call) => " waits".to_owned(),
+            None if goes_on => " goes on".to_owned(),
             None => String::new(),
         };
         Some(Action::Call { call: format!("{receiver}.{method}(){remark}") })

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::execution::Execution;
 use super::sources::SourceFiles;
 use super::story;
-use crate::report::{Block, Section, Trace, TraceStep, counted};
+use crate::report::{Action, Block, Section, Trace, TraceStep, counted};
 
 /// Further outcomes are listed without a schedule.
 const MOST_EXPLAINED: usize = 1000;
@@ -107,9 +107,10 @@ fn quoted(output: &str, end: &str) -> String {
 
 /// A row for each thread's turn, with its last actions.
 fn in_brief(trace: &Trace) -> Vec<Vec<String>> {
+    let is_telling = |action: &&Action| !matches!(action, Action::Unlock { .. });
     let row = |turn: &[TraceStep]| {
         let mut actions: Vec<_> =
-            turn.iter().flat_map(|step| &step.actions).map(ToString::to_string).collect();
+            turn.iter().flat_map(|step| &step.actions).filter(is_telling).map(ToString::to_string).collect();
         let mut length = 0;
         let has_room = |action: &&String| {
             length += action.len();

@@ -51,8 +51,9 @@ fn classes_in(entry: &Path) -> io::Result<Vec<(String, String)>> {
         }
         return Ok(classes);
     }
-    for file in WalkDir::new(entry).follow_links(true) {
-        let path = file?.into_path();
+    // A dangling link, a loop or a locked folder holds no class that could be loaded by its own name.
+    for file in WalkDir::new(entry).follow_links(true).into_iter().flatten() {
+        let path = file.into_path();
         if has_extension(&path, "class") && path.is_file() {
             let parts: Vec<_> =
                 path.iter().skip(entry.iter().count()).map(|part| part.to_string_lossy()).collect();

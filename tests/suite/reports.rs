@@ -294,3 +294,13 @@ fn the_page_steps_both_ways_in_a_browser() {
         document.title = [document.images.length, document.querySelector('.source').innerText.includes('<img')];";
     assert_eq!(title_in_browser(AWKWARD, script), "0,true");
 }
+
+#[test]
+fn a_library_call_is_one_action_unless_another_thread_gets_into_it() {
+    let run = programs("traps")
+        .iter()
+        .find(|program| program.class == "SharedArrayListAdd")
+        .unwrap()
+        .check(&REPEATABLE);
+    run.says("names.add() goes on").says("write names.size = 1").never_says("at java.util.ArrayList");
+}

@@ -67,6 +67,22 @@ pub enum Value {
     Ref(Ref),
 }
 
+/// Only a machine can say more of an object than its address.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Value::Boolean(value) => value.fmt(f),
+            Value::Char(unit) => write!(f, "'{}'", String::from_utf16_lossy(&[unit])),
+            Value::Int(value) => value.fmt(f),
+            Value::Long(value) => value.fmt(f),
+            Value::Float(value) => write!(f, "{value:?}"),
+            Value::Double(value) => write!(f, "{value:?}"),
+            Value::Ref(object) if object.is_null() => f.write_str("null"),
+            Value::Ref(object) => write!(f, "@{:x}", object.address()),
+        }
+    }
+}
+
 impl Value {
     pub(crate) fn decode(descriptor: &str, word: u64) -> Value {
         match descriptor {
