@@ -15,8 +15,8 @@ pub use code::Region;
 pub use code::arithmetic::{Arithmetic, Operator};
 pub use code::{Probe, Probing};
 pub use machine::{
-    Activity, Assumption, Cell, Counter, Failure, Halted, Happening, Machine, Mark, Need, Position, Race,
-    RacingAccess, Ref, Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
+    Activity, Assumption, Cell, Counter, Failure, Goal, Halted, Happening, Machine, Mark, Need, Position,
+    Race, RacingAccess, Ref, Refusal, ThreadView, Thrown, Timeout, Until, Value, Variable, What,
 };
 pub use mutation::{Mutation, MutationKind};
 pub use program::descriptor::{Kind, Signature, class_name, descriptor_of};

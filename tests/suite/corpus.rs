@@ -35,12 +35,17 @@ impl Program {
     }
 
     pub fn is_right(&self, run: &Run) -> bool {
-        let (status, result) = match VIOLATIONS.iter().find(|(name, _)| *name == self.expected) {
-            Some((_, property)) => (1, format!("\nerror #1: {property} ")),
-            None => (0, "\nno errors detected\n".to_owned()),
-        };
-        run.status == status && run.stdout.contains(&result)
+        has_verdict(run, &self.expected)
     }
+}
+
+/// `expected` is `ok`, or a short name from [`VIOLATIONS`].
+pub fn has_verdict(run: &Run, expected: &str) -> bool {
+    let (status, result) = match VIOLATIONS.iter().find(|(name, _)| *name == expected) {
+        Some((_, property)) => (1, format!("\nerror #1: {property} ")),
+        None => (0, "\nno errors detected\n".to_owned()),
+    };
+    run.status == status && run.stdout.contains(&result)
 }
 
 /// The programs under `group` that this JDK can compile. "" gives all.

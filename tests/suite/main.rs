@@ -14,6 +14,7 @@ mod properties;
 mod random_control_flow;
 mod random_properties;
 mod reports;
+mod scenarios;
 mod schedules;
 mod searches;
 mod seeded_faults;

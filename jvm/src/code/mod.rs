@@ -12,6 +12,7 @@ mod probes;
 mod rewrite;
 mod seams;
 mod spins;
+mod tallies;
 mod thresholds;
 mod tracking;
 mod translate;
@@ -146,6 +147,8 @@ impl Program {
         let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);
+        natives::time::instrument_scheduled_task(&class.name, &method.name, &mut bytecode);
+        tallies::freeze(class, &method.name, &mut bytecode);
         spins::shorten(&class.name, &method.name, &mut bytecode);
         caches::bypass_thread_locals(&class.name, &mut bytecode);
         caches::guard_fills(&class.name, method, &mut bytecode);

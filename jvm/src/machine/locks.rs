@@ -165,10 +165,4 @@ impl Machine<'_> {
             }
         }
     }
-
-    /// The `state` of a latch's or semaphore's synchroniser.
-    #[inline]
-    pub(crate) fn count_of(&self, synchronizer: Ref) -> i32 {
-        self.synchronizer_state.map_or(0, |state| self.heap.get(synchronizer, state.slot) as i32)
-    }
 }

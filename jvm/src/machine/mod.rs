@@ -6,6 +6,7 @@ mod captures;
 mod census;
 mod collect;
 mod counters;
+mod deadlines;
 mod deliberate;
 mod filter;
 mod fingerprint;
@@ -46,6 +47,7 @@ pub use access::Cell;
 pub use activity::Activity;
 pub use census::Variable;
 pub use counters::Counter;
+pub(crate) use deadlines::SCHEDULED_TASK;
 pub use heap::Ref;
 pub(crate) use heap::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS, Header};
 pub use inspect::{Position, Value};
@@ -59,7 +61,7 @@ pub(crate) use sharing::{Level, Usage};
 pub use system::Mark;
 pub use thread_view::ThreadView;
 pub(crate) use threads::{MAX_THREADS, Thread};
-pub use waiting::{Need, Timeout, Until};
+pub use waiting::{Goal, Need, Timeout, Until};
 pub(crate) use waiting::{Patience, Wake};
 
 use crate::code::{Code, Op, Pc};
@@ -101,10 +103,8 @@ pub struct Machine<'p> {
     ops: Vec<Op>,
     owners: Vec<Option<&'p Code>>,
     dispatch: FxHashMap<(ClassId, MethodId), Pc>,
-    /// `AbstractQueuedSynchronizer.state`, once a latch or semaphore has been used.
-    pub(crate) synchronizer_state: Option<&'p Field>,
-    /// `ForkJoinTask.status`, once one has been waited for.
-    pub(crate) task_status: Option<&'p Field>,
+    /// For each class of latch, semaphore or future, the field that threads wait on.
+    pub(crate) awaited_fields: FxHashMap<ClassId, &'p Field>,
 
     // The running thread.
     pub(crate) current: u32,
@@ -184,8 +184,7 @@ impl<'p> Machine<'p> {
             ops: Vec::new(),
             owners: Vec::new(),
             dispatch: FxHashMap::default(),
-            synchronizer_state: None,
-            task_status: None,
+            awaited_fields: FxHashMap::default(),
             current: 0,
             pc: 0,
             base: 0,

@@ -226,8 +226,6 @@ impl System for Machine<'_> {
             base_top: self.base_top,
             preloaded: self.preloaded,
             prologue_hashes: self.prologue_hashes,
-            task_status: self.task_status,
-            synchronizer_state: self.synchronizer_state,
             ..Machine::new(self.program, self.entry, self.stop.clone())
         }
     }

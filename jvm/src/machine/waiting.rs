@@ -25,12 +25,12 @@ pub enum Until {
     Notified(Ref),
     /// It is its turn in a synchroniser's queue.
     Signalled,
-    /// This latch's count is zero.
-    Opened(Ref),
-    /// This semaphore has a permit.
-    Available(Ref),
-    /// This fork/join task is done.
-    Completed(Ref),
+    /// A field of this latch, semaphore, future or phaser has the value that it waits for.
+    Reached {
+        object: Ref,
+        slot: u32,
+        goal: Goal,
+    },
     /// The thread with this index has ended.
     Ended(u32),
     /// It has been unparked. The object is the blocker, or null.
@@ -43,12 +43,32 @@ pub enum Until {
     Slept,
 }
 
+/// A test of an int or a reference, or of the upper half of a long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Zero,
+    Negative,
+    AtLeast(i32),
+    HighHalfIsNot(i32),
+}
+
+impl Goal {
+    fn holds(self, word: u64) -> bool {
+        match self {
+            Goal::Zero => word == 0,
+            Goal::Negative => (word as i32) < 0,
+            Goal::AtLeast(least) => word as i32 >= least,
+            Goal::HighHalfIsNot(half) => (word >> 32) as i32 != half,
+        }
+    }
+}
+
 impl Until {
     pub(super) fn object_mut(&mut self) -> Option<&mut Ref> {
         use Until::*;
         match self {
             Notifying(object) | Unlocked(object) | Notified(object) | Unparked(object) => Some(object),
-            Opened(object) | Completed(object) | Available(object) | Initialized(object) => Some(object),
+            Reached { object, .. } | Initialized(object) => Some(object),
             Ready | Choice(_) | Signalled | Ended(_) | Last | Slept => None,
         }
     }
@@ -103,11 +123,7 @@ impl Machine<'_> {
                 !thread.awaits_notice && (lock.is_null() || self.lock_owner(lock).is_none())
             }
             Until::Signalled => thread.is_signalled,
-            Until::Opened(latch) => self.count_of(latch) == 0,
-            Until::Available(semaphore) => self.count_of(semaphore) > 0,
-            Until::Completed(task) => {
-                self.task_status.is_some_and(|status| (self.heap.get(task, status.slot) as i32) < 0)
-            }
+            Until::Reached { object, slot, goal } => goal.holds(self.heap.get(object, slot)),
             Until::Ended(other) => !self.threads[other].is_alive(),
             Until::Unparked(_) => thread.has_permit,
             Until::Initialized(mirror) => self.initializing_thread(mirror).is_none(),
@@ -241,7 +257,7 @@ impl Machine<'_> {
             self.threads.edit(self.current).is_suspended = false;
         }
         if let (Wake::TimedOut, Some(nanos)) = (wake, patience.nanos) {
-            self.let_time_pass(nanos);
+            self.let_time_pass(nanos)?;
             self.record(|_| if until == Until::Slept { What::Sleep } else { What::TimeOut });
         }
         Ok(wake)
@@ -273,8 +289,10 @@ impl Machine<'_> {
         }
         let flag = Location::interrupt(Some(self.current));
         let is_contended = need.is_interruptible && self.classify(flag, false, Usage::Probe) != Level::Free;
-        let is_unobserved =
-            need.until == Until::Slept && !is_contended && !self.sharing.is_exposed(Location::CLOCK);
+        let is_unobserved = need.until == Until::Slept
+            && !is_contended
+            && !self.sharing.is_exposed(Location::CLOCK)
+            && !self.sharing.is_exposed(Location::DEADLINES);
         let action = if is_unobserved { Action::Free } else { Action::Visible };
         let is_fired = self.resumed.is_some_and(|resumed| resumed == (need, FIRE));
         if need.is_interruptible && self.is_interrupted(thread.object) {
@@ -298,8 +316,11 @@ impl Machine<'_> {
         }
     }
 
-    fn let_time_pass(&mut self, nanos: i64) {
+    fn let_time_pass(&mut self, nanos: i64) -> Flow<()> {
         let nanos = nanos.max(0);
+        if self.sharing.is_exposed(Location::DEADLINES) {
+            self.lower_deadlines(nanos)?;
+        }
         if self.in_prologue || self.sharing.is_exposed(Location::CLOCK) {
             self.clock = self.clock.wrapping_add(nanos);
         }
@@ -307,5 +328,6 @@ impl Machine<'_> {
             let elapsed = &mut self.threads.edit(self.current).elapsed;
             *elapsed = elapsed.wrapping_add(nanos);
         }
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 //! Anything longer is written in Java, under `java/`.
 
 mod arrays;
+mod awaits;
 mod host;
 mod lifecycle;
 pub mod memory;
@@ -37,6 +38,7 @@ type Table = &'static [(&'static str, &'static [(&'static str, Native)])];
 
 const TABLES: &[Table] = &[
     arrays::NATIVES,
+    awaits::NATIVES,
     host::NATIVES,
     lifecycle::NATIVES,
     memory::NATIVES,

@@ -6,7 +6,7 @@
 
 use super::monitors::permit_notice;
 use super::{Args, Table, VM, VOID, give};
-use crate::machine::{Action, Flow, Header, Level, Machine, Ref, Stop, Timeout, Until, Usage, Wake, What};
+use crate::machine::{Action, Flow, Header, Level, Machine, Ref, Stop, Timeout, Until, Usage, What};
 use crate::program::{Location, Origin};
 
 const AQS: &str = "java/util/concurrent/locks/AbstractQueuedSynchronizer";
@@ -31,9 +31,6 @@ pub const NATIVES: Table = &[
             ("ownHolds", |vm, args| give(u32::from(vm.holds(args.get(0))))),
             ("isLocked", |vm, args| give(probe_owner(vm, args.get(0))?.is_some())),
             ("owner", owner),
-            ("awaitOpen", |vm, args| await_count(vm, args, Until::Opened(args.get(0)))),
-            ("awaitPermit", |vm, args| await_count(vm, args, Until::Available(args.get(0)))),
-            ("awaitCompleted", |vm, args| await_count(vm, args, Until::Completed(args.get(0)))),
             ("execute", |vm, args| {
                 Err(Stop::tail_call(vm.program.named_method(TASK, "doExec")?.id, &args.0[..1]))
             }),
@@ -96,30 +93,6 @@ fn probe_owner(vm: &mut Machine<'_>, lock: Ref) -> Flow<Option<u32>> {
 fn owner(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     vm.single_out_all();
     give(probe_owner(vm, args.get(0))?.map(|owner| vm.threads[owner].object).unwrap_or_default())
-}
-
-fn await_count(vm: &mut Machine<'_>, args: Args<'_>, until: Until) -> Flow<u64> {
-    let (known, class, name) = match until {
-        Until::Completed(_) => (&mut vm.task_status, TASK, "status"),
-        _ => (&mut vm.synchronizer_state, AQS, "state"),
-    };
-    let state = match *known {
-        Some(state) => state,
-        None => *known.insert(vm.program.named_field(class, name)?),
-    };
-    let is_contended = vm.watches(vm.heap.header(args.get(0)))
-        && vm.classify(state.location, false, Usage::Probe) != Level::Free;
-    // A latch stays open, so passing it commutes with everything.
-    let action =
-        if is_contended && !matches!(until, Until::Opened(_)) { Action::Visible } else { Action::Free };
-    let wake = vm.wait_for(until, args.patience(1), action)?;
-    if wake == Wake::Done && !matches!(until, Until::Available(_)) {
-        vm.record(|vm| {
-            let cell = vm.field_cell(args.get(0), state);
-            What::Read(cell, vm.value_at(cell))
-        });
-    }
-    give(wake as i32)
 }
 
 fn enqueue(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {

@@ -6,8 +6,8 @@
 
 use super::{Args, Table, VOID, give};
 use crate::code::{Bytecode, Insn};
-use crate::machine::{Action, Assumption, Flow, Machine};
-use crate::program::Location;
+use crate::machine::{Action, Assumption, Flow, Machine, SCHEDULED_TASK};
+use crate::program::{Kind, Location};
 
 /// The wall clock at the start of a run: 2020-01-01T00:00:00Z.
 const EPOCH_SECONDS: i64 = 1_577_836_800;
@@ -46,8 +46,12 @@ pub const NATIVES: Table = &[
 fn now(vm: &mut Machine<'_>) -> Flow<i64> {
     let reader = vm.running_stack().skip(1).find(|caller| !caller.class.name.starts_with("java/time/"));
     let name = reader.filter(|reader| !reader.is_users()).map_or("", |reader| &reader.class.name);
-    // A scheduler keeps its deadlines in the heap, where several threads compare them.
-    let is_scheduler = name.contains("Schedule");
+    if name.starts_with("java/util/concurrent/ScheduledThreadPoolExecutor") {
+        vm.sharing.rely_on(Assumption::VirtualClock);
+        return Ok(0);
+    }
+    // JDK 25's common pool keeps its deadlines in the heap, where several threads compare them.
+    let is_scheduler = name.starts_with("java/util/concurrent/DelayScheduler");
     if !is_scheduler && PRIVATE_READERS.iter().any(|prefix| name.starts_with(prefix)) {
         return Ok(vm.threads[vm.current].elapsed);
     }
@@ -58,6 +62,17 @@ fn now(vm: &mut Machine<'_>) -> Flow<i64> {
         vm.clock = vm.clock.wrapping_add(NANOS_PER_READ);
     }
     Ok(vm.clock)
+}
+
+/// Makes the constructors of a scheduled task end by registering its deadline.
+pub fn instrument_scheduled_task(class: &str, method: &str, bytecode: &mut Bytecode) {
+    if (class, method) == (SCHEDULED_TASK, "<init>") {
+        let register =
+            Insn::Native(|vm, args| vm.add_deadline(args.get(0)).and(VOID), "(Ljava/lang/Object;)V".into());
+        let end = bytecode.insns.len() - 1;
+        let ending = [Insn::Load(Kind::Ref, 0), register, bytecode.insns[end].clone()];
+        bytecode.insns[end] = Insn::Goto(bytecode.append(bytecode.points[end], ending));
+    }
 }
 
 /// If a library method reads the clock, makes it begin by resetting the thread's own, and says so.

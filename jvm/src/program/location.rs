@@ -33,7 +33,7 @@ impl Site {
         Location(self.0 + 1)
     }
 
-    /// The order of the threads that wait for a synchroniser.
+    /// The order of the threads that wait for a synchroniser, or a collection's `modCount`.
     pub fn queue(self) -> Location {
         Location(self.0 + 2)
     }
@@ -53,7 +53,11 @@ impl Location {
     pub(crate) const IDENTITY: Location = Location(11);
     /// That a thread holds one lock and is about to take another.
     pub(crate) const NESTING: Location = Location(12);
-    const INTERRUPTS: u32 = 13;
+    /// The deadlines of scheduled tasks.
+    pub(crate) const DEADLINES: Location = Location(13);
+    /// How many tasks a pool has completed.
+    pub(crate) const TASK_COUNTS: Location = Location(14);
+    const INTERRUPTS: u32 = 15;
     pub(super) const RESERVED_SITES: u32 = (Self::INTERRUPTS + DISTINCT_THREADS) / LOCATIONS_PER_SITE + 1;
 
     /// Whether it stands for cells, and not for monitors or queues.

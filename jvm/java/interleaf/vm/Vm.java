@@ -59,7 +59,7 @@ public final class Vm {
     public static native int reenter(Object monitor, int holds);
 
     public static native long threadSeed();
-    static native int jdkRelease();
+    public static native int jdkRelease();
     static native boolean isLibrary(Object object);
     /** Whether a synchroniser that can do without a queue keeps one. */
     public static native boolean hasQueue(Object synchronizer, boolean isNeeded);
@@ -72,6 +72,10 @@ public final class Vm {
     public static native Thread owner(Object lock);
     public static native int awaitOpen(Object latch, boolean interruptible, long nanos);
     public static native int awaitPermit(Object semaphore, boolean interruptible, long nanos);
+    public static native int awaitOutcome(Object futureTask, boolean interruptible, long nanos);
+    /** Waits for the field `result` not to be null. */
+    public static native int awaitResult(Object holder, boolean interruptible, long nanos);
+    public static native int awaitAdvance(Object phaser, boolean interruptible, long nanos, int phase);
     static native int awaitCompleted(Object task, boolean interruptible, long nanos);
     /** Runs a fork/join task, by whichever signature this JDK has for that. */
     static native void execute(Object task);

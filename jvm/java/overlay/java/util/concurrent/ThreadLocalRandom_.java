@@ -6,6 +6,11 @@ import overlay.java.lang.Thread_;
 public class ThreadLocalRandom_ {
     private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 
+    /** The library draws on this in loops that wait, and none of them needs it to change. */
+    static int nextSecondarySeed() {
+        return (int) (((Thread_) (Object) Thread.currentThread()).tid * GOLDEN_GAMMA >>> 32) | 1;
+    }
+
     /** Seeds by the thread's id, since the order in which threads come here would split states. */
     static void localInit() {
         Thread_ thread = (Thread_) (Object) Thread.currentThread();

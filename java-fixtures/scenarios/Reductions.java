@@ -1,0 +1,233 @@
+import gov.nasa.jpf.vm.Verify;
+import java.util.concurrent.CountDownLatch;
+
+// Programs that a careless reduction gets wrong.
+// Each scenario is an entry method, with its model-labelled verdict above it.
+public class Reductions {
+    static final Object a = new Object();
+    static final Object b = new Object();
+    static int x;
+    static volatile int v;
+    static Object first;
+    static Object second;
+
+    static class Ticket implements Runnable {
+        int number;
+
+        @Override
+        public void run() {
+            synchronized (a) {
+                number = ++x;
+            }
+        }
+    }
+
+    static class Late {
+        static final Thread INITIALISER = Thread.currentThread();
+    }
+
+    interface Body {
+        void run() throws Exception;
+    }
+
+    static Thread start(Body body) {
+        Thread thread = new Thread(() -> {
+            try {
+                body.run();
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        thread.start();
+        return thread;
+    }
+
+    // expect: race
+    static void writeAfterVolatileRead() throws Exception {
+        start(() -> {
+            if (v == 0) {
+                x = 1;
+            }
+        });
+        v = 1;
+        x = 2;
+    }
+
+    // expect: race
+    static void writeAfterEmptySection() throws Exception {
+        start(() -> x = 1);
+        synchronized (a) {
+        }
+        x = 2;
+    }
+
+    // expect: exception
+    static void twoVolatileWritesInOneSection() throws Exception {
+        start(() -> {
+            synchronized (a) {
+                v = 1;
+                v = 0;
+            }
+        });
+        assert v == 0;
+    }
+
+    // expect: race
+    static void locksMadeInTheStepAreNotOneLock() throws Exception {
+        start(() -> {
+            synchronized (first = new Object()) {
+                x++;
+            }
+        });
+        start(() -> {
+            synchronized (second = new Object()) {
+                x++;
+            }
+        });
+    }
+
+    // expect: deadlock
+    static void nestedLocksInOppositeOrders() throws Exception {
+        start(() -> {
+            synchronized (a) {
+                synchronized (b) {
+                }
+            }
+        });
+        start(() -> {
+            synchronized (b) {
+                synchronized (a) {
+                }
+            }
+        });
+    }
+
+    // expect: ok
+    static void volatileUnderALockOrdersNothingElse() throws Exception {
+        Body update = () -> {
+            synchronized (a) {
+                v++;
+            }
+        };
+        Thread other = start(update);
+        update.run();
+        other.join();
+        assert v == 2;
+    }
+
+    // expect: exception
+    static void eitherThreadMayInitialise() throws Exception {
+        start(() -> first = Late.INITIALISER);
+        assert Late.INITIALISER == Thread.currentThread();
+    }
+
+    // expect: exception
+    static void joinIsInterruptedByAnEndingThread() throws Exception {
+        Thread main = Thread.currentThread();
+        Thread other = start(() -> {
+            main.interrupt();
+            v = 1;
+        });
+        while (v == 0) {
+        }
+        other.join();
+    }
+
+    // expect: ok
+    static void joinLetsGoOfTheThreadsMonitor() throws Exception {
+        Thread other = new Thread(() -> {
+            synchronized (Thread.currentThread()) {
+                v = 1;
+            }
+        });
+        synchronized (other) {
+            other.start();
+            other.join();
+        }
+        assert v == 1;
+    }
+
+    // expect: deadlock
+    static void printingWaitsForTheStreamsMonitor() throws Exception {
+        synchronized (System.out) {
+            start(() -> System.out.println("blocked")).join();
+        }
+    }
+
+    // expect: exception
+    static void twinsKnowTheirNames() throws Exception {
+        Body sign = () -> {
+            synchronized (a) {
+                first = Thread.currentThread();
+            }
+        };
+        Thread one = start(sign);
+        Thread other = start(sign);
+        one.join();
+        other.join();
+        assert first == other;
+    }
+
+    // expect: exception
+    static void twinsKeepResultsThatMainReads() throws Exception {
+        Ticket one = new Ticket();
+        Ticket other = new Ticket();
+        Thread[] threads = new Thread[2];
+        (threads[0] = new Thread(one)).start();
+        (threads[1] = new Thread(other)).start();
+        threads[0].join();
+        threads[1].join();
+        assert one.number < other.number;
+    }
+
+    // expect: deadlock
+    static void mainActsBetweenJoiningTwins() throws Exception {
+        CountDownLatch gate = new CountDownLatch(1);
+        Body firstPasses = () -> {
+            synchronized (a) {
+                if (x++ == 0) {
+                    return;
+                }
+            }
+            gate.await();
+        };
+        Thread one = start(firstPasses);
+        Thread other = start(firstPasses);
+        one.join();
+        gate.countDown();
+        other.join();
+    }
+
+    // expect: deadlock
+    static void oneTwinIsLeftWaiting() throws Exception {
+        Body lastWaits = () -> {
+            synchronized (a) {
+                if (++x == 3) {
+                    a.wait();
+                }
+            }
+        };
+        Thread one = start(lastWaits);
+        Thread two = start(lastWaits);
+        Thread three = start(lastWaits);
+        one.join();
+        two.join();
+        three.join();
+    }
+
+    // expect: exception
+    static void threadThatBeginsWithAChoice() throws Exception {
+        start(() -> {
+            assert Verify.getInt(0, 2) != 2;
+        });
+        start(() -> v = 1);
+    }
+
+    // expect: race
+    static void accessAfterAChoiceInAnAtomicSection() throws Exception {
+        start(() -> x = 2);
+        Verify.beginAtomic();
+        x = Verify.getInt(0, 1);
+        Verify.endAtomic();
+    }
+}
