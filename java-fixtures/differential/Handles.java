@@ -52,6 +52,8 @@ public class Handles {
                 () -> add.asSpreader(Object[].class, 2).invoke(new Object[] {1, 2}),
                 () -> join.asFixedArity().asCollector(Object[].class, 1).invoke("+", 1),
                 () -> (Object) add.asType(add.type().generic()).invokeExact((Object) 1, (Object) 2),
+                () -> ((LongUnaryOperator) LambdaMetafactory.metafactory(lookup, "applyAsLong", MethodType.methodType(LongUnaryOperator.class, int.class),
+                        add.type().dropParameterTypes(0, 1), add, add.type().dropParameterTypes(0, 1)).getTarget().invoke(5)).andThen(x -> -x).applyAsLong(2),
                 () -> new ConstantCallSite(add).dynamicInvoker().invoke(1, 1));
     }
 }

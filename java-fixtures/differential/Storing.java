@@ -46,6 +46,7 @@ public class Storing {
                 () -> new FileOutputStream(folder.toFile()), () -> Files.deleteIfExists(folder), () -> Files.list(notes.toPath()),
                 () -> notes.renameTo(new File(folder.toFile(), "renamed")), () -> Files.isSameFile(folder, folder.resolve("c/..")));
         Show.sorted(folder.toFile().list());
+        Files.newDirectoryStream(folder, "c?p*").forEach(path -> Show.all(path.getFileName()));
 
         Properties settings = new Properties();
         try (InputStream file = Files.newInputStream(Files.writeString(Files.createTempFile(folder, "p", null), "a = b\\\n c"))) {

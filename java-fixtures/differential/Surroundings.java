@@ -15,7 +15,7 @@ public class Surroundings {
         Show.all(System.getProperty("missing", "fallback"), System.setProperty("limit", "12"), Integer.getInteger("limit"), System.clearProperty("limit"));
         Show.all(System.getenv("PATH"), System.getenv().containsKey("no such"), Locale.getDefault(), new File("").getAbsolutePath());
         Show.all(ResourceBundle.getBundle("Surroundings$Words").getString("hello"), ServiceLoader.load(Runnable.class).findFirst());
-        Show.attempts(() -> ResourceBundle.getBundle("Missing"), () -> new java.awt.Color(1, 2, 3).getRGB());
+        Show.attempts(() -> ResourceBundle.getBundle("Missing"), () -> new java.awt.Color(1, 2, 3).getRGB(), java.net.InetAddress::getLoopbackAddress);
 
         PrintStream err = System.err;
         ByteArrayOutputStream captured = new ByteArrayOutputStream();

@@ -93,6 +93,9 @@ fn wording(assumption: Assumption, settings: &Settings) -> String {
         Assumption::SampledRandom => {
             "A random float, long or unbounded int is its least, a middle or its greatest value.".to_owned()
         }
+        Assumption::NothingCollected => {
+            "System.gc() clears no weak reference, and runs no cleaner or finalizer.".into()
+        }
         Assumption::EmptyInput => "Standard input is empty.".to_owned(),
         Assumption::IgnoredPaths => "Paths that Verify.ignoreIf abandons are not checked.".to_owned(),
         Assumption::AtomicSections => "No thread switch happens inside a Verify atomic section.".to_owned(),

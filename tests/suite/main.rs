@@ -5,6 +5,8 @@ mod batch;
 mod command_line;
 mod configuration;
 mod corpus;
+mod differential;
+mod environment;
 mod examples;
 mod extent;
 mod library;

@@ -89,8 +89,8 @@ impl Constant {
 pub struct CallSite {
     pub bootstrap: Member,
     pub arguments: Vec<Constant>,
-    /// It stands for a dynamic constant.
-    pub is_constant: bool,
+    /// If it stands for a constant, the index of that in its pool.
+    pub constant: Option<u16>,
     pub name: String,
     pub descriptor: String,
 }

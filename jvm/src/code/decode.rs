@@ -249,6 +249,9 @@ fn convert<'a>(file: &'a ClassFile, offset: u16, raw: Raw<'a>) -> Result<Insn, M
         Raw::IIncW { index, value } => Insn::Increment(index, value.into()),
         Raw::LdC { index } | Raw::LdCW { index } | Raw::LdC2W { index } => match file.constant(index)? {
             Constant::Dynamic(site) => Insn::InvokeDynamic(site),
+            constant @ (Constant::MethodType(_) | Constant::MethodHandle(..)) => {
+                Insn::InvokeDynamic(Box::new(crate::linkage::as_dynamic(constant, index.as_u16())))
+            }
             constant => Insn::Push(constant),
         },
         Raw::IfNull { offset } => Insn::If(Ref, Test::EQ, at(offset.into())),

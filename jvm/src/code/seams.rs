@@ -8,16 +8,22 @@ use crate::program::{Class, Origin};
 /// What the library throws when the VM beneath it is not as it expects.
 const GAP_ERRORS: [&str; 2] = ["java/lang/InternalError", "java/lang/UnsatisfiedLinkError"];
 
+/// Static fields that other classes read through a method of the overlay: a class, its field and the method.
+const GETTERS: [(&str, &str, &str); 2] =
+    [("java/lang/System", "in", "standardInput"), ("java/text/DontCareFieldPosition", "INSTANCE", "fresh")];
+
 pub fn redirect(class: &Class, bytecode: &mut Bytecode) {
     let is_jdk = class.origin == Origin::Library && !class.name.ends_with("Error");
     for index in 0..bytecode.insns.len() {
         match &bytecode.insns[index] {
-            // Made on first use, so that other programs need not load its classes.
-            Insn::Field(FieldAccess::GetStatic, field)
-                if field.name == "in" && field.class == "java/lang/System" && class.name != field.class =>
-            {
-                let getter = Member::new(&field.class, "standardInput", "()Ljava/io/InputStream;");
-                bytecode.insns[index] = Insn::Invoke(Invoke::Static, getter);
+            Insn::Field(FieldAccess::GetStatic, field) if class.name != field.class => {
+                if let Some((.., getter)) =
+                    GETTERS.iter().find(|one| one.1 == field.name && one.0 == field.class)
+                {
+                    let descriptor = format!("(){}", field.descriptor);
+                    bytecode.insns[index] =
+                        Insn::Invoke(Invoke::Static, Member::new(&field.class, getter, &descriptor));
+                }
             }
             Insn::Invoke(Invoke::Special, callee)
                 if is_jdk && callee.name == "<init>" && GAP_ERRORS.contains(&callee.class.as_str()) =>

@@ -40,7 +40,7 @@ pub fn bootstrapped(class: &str, host: &str, site: &CallSite) -> Result<Definiti
     code.add(Insn::Push(Constant::Class(class.into())));
     code.add(Insn::Push(Constant::Class(host.into())));
     push(&mut code, &Constant::MethodHandle(MethodKind::InvokeStatic, Box::new(site.bootstrap.clone())));
-    let wanted = if site.is_constant {
+    let wanted = if site.constant.is_some() {
         Constant::Class(class_name(signature.result).into())
     } else {
         Constant::MethodType(site.descriptor.clone())
@@ -52,7 +52,7 @@ pub fn bootstrapped(class: &str, host: &str, site: &CallSite) -> Result<Definiti
     code.bytecode.insns[test] = Insn::If(Kind::Ref, Test::NE, code.bytecode.next_label());
     code.add(Insn::Push(Constant::Int(0)));
     code.add(Insn::ArrayLoad(Element::Whole(Kind::Ref)));
-    if !site.is_constant {
+    if site.constant.is_none() {
         code.collect(&signature.parameters);
         code.invoke(Invoke::Static, HANDLES, "callTarget", &format!("({OBJECT}[{OBJECT}){OBJECT}"));
     }
@@ -66,6 +66,19 @@ pub fn bootstrapped(class: &str, host: &str, site: &CallSite) -> Result<Definiti
         is_injected: true,
     });
     Ok(definition)
+}
+
+/// A `MethodType` or `MethodHandle` constant as a dynamic one, whose bootstrap method gives its argument.
+pub fn as_dynamic(constant: Constant, index: u16) -> CallSite {
+    let class =
+        if let Constant::MethodType(_) = constant { "java/lang/invoke/MethodType" } else { METHOD_HANDLE };
+    CallSite {
+        bootstrap: Member::new(HANDLES, "same", &format!("({}){OBJECT}", OBJECT.repeat(4))),
+        arguments: vec![constant],
+        constant: Some(index),
+        name: "_".into(),
+        descriptor: format!("()L{class};"),
+    }
 }
 
 fn push_array(code: &mut Assembler, constants: &[Constant]) {

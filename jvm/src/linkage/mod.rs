@@ -15,6 +15,7 @@ use interleaf_scheduler::Fault;
 
 pub use assembler::Assembler;
 pub use entry::entry_point;
+pub use handles::as_dynamic;
 pub use memory::unsafe_accessor;
 pub use reflective::{proxy_class, reflective_call};
 
@@ -35,7 +36,10 @@ pub fn call_site<'p>(
     let host_class = program.class(host.class);
     // Named after its place, so that the name is the same in every run.
     let index = host_class.methods.iter().position(|&method| method == host.id).unwrap_or_default();
-    let name = format!("{}{CALL_SITE_MARK}{index}${insn}", host_class.name);
+    // A constant has one value, wherever it is used: as an argument in generated code too.
+    let host_class = program.users_host(host_class).unwrap_or(host_class);
+    let place = site.constant.map_or_else(|| format!("{index}${insn}"), |constant| constant.to_string());
+    let name = format!("{}{CALL_SITE_MARK}{place}", host_class.name);
     program.generated(name.clone(), || {
         let definition = match site.bootstrap.class.as_str() {
             "java/lang/invoke/LambdaMetafactory" => lambda::generate(&name, &host_class.name, site),

@@ -264,7 +264,9 @@ impl<'p> Machine<'p> {
             Constant::String(text) => Ok(self.literal(text)?.word()),
             Constant::Class(name) => Ok(self.mirror(self.program.load(name)?)?.word()),
             Constant::Singleton(name) => Ok(self.singleton(self.program.load(name)?).word()),
-            _ => constant.bits().ok_or_else(|| Fault::Unsupported("method handles are not supported".into())),
+            _ => constant.bits().ok_or_else(|| {
+                Fault::BadInput("a constant is of the wrong kind. Compile all classes again.".into())
+            }),
         }
     }
 

@@ -42,6 +42,7 @@ pub enum Assumption {
     FixedRandomSeed,
     FixedProcessorCount,
     EmptyInput,
+    NothingCollected,
     AtomicSections,
     /// `Verify.ignoreIf` cut at least one path. If the search saw no end state, it may have cut them all.
     IgnoredPaths,
@@ -50,13 +51,14 @@ pub enum Assumption {
 }
 
 impl Assumption {
-    const ALL: [Assumption; 10] = [
+    const ALL: [Assumption; 11] = [
         Self::NoSpuriousWakeups,
         Self::LongTimeouts,
         Self::VirtualClock,
         Self::FixedRandomSeed,
         Self::FixedProcessorCount,
         Self::EmptyInput,
+        Self::NothingCollected,
         Self::AtomicSections,
         Self::IgnoredPaths,
         Self::FilteredFields,

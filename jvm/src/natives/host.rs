@@ -64,7 +64,10 @@ pub const NATIVES: Table = &[
     (
         "java/lang/Runtime",
         &[
-            ("gc", NOTHING),
+            ("gc", |vm, _| {
+                vm.sharing.rely_on(Assumption::NothingCollected);
+                VOID
+            }),
             ("runFinalization", NOTHING),
             ("maxMemory", |vm, _| give(vm.program.settings.max_heap_bytes as i64)),
             ("totalMemory", |vm, _| give(vm.program.settings.max_heap_bytes as i64)),

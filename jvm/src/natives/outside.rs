@@ -37,6 +37,19 @@ const HANDLE_INTERNALS: Native = |_, _| {
     ))
 };
 
+const VM_INTERNALS: Native = |_, _| {
+    Err(Stop::unsupported(
+        "module layers, security managers and the JVM's management beans are not supported. \
+         Leave the code that uses them out of the check.",
+    ))
+};
+
+const FILE_SYSTEM: Native = |_, _| {
+    Err(Stop::unsupported(
+        "this use of the file system is not supported. Use Files, File or a file's streams.",
+    ))
+};
+
 const REFUSES_HANDLES: &[(&str, Native)] = &[("<clinit>", HANDLE_INTERNALS), ("<init>", HANDLE_INTERNALS)];
 const REFUSES_GUI: &[(&str, Native)] = &[("<clinit>", GUI)];
 const REFUSES_NETWORK: &[(&str, Native)] = &[("<clinit>", NETWORK), ("<init>", NETWORK)];
@@ -67,7 +80,19 @@ pub const NATIVES: Table = &[
     // It looks for the devices that give random bytes.
     ("sun/security/provider/NativePRNG", &[("initIO", NOTHING)]),
     ("java/net/DatagramSocket", REFUSES_NETWORK),
-    ("java/net/InetAddress", REFUSES_NETWORK),
+    (
+        "java/net/InetAddress",
+        &[
+            ("init", NOTHING),
+            ("isIPv4Available", |_, _| give(true)),
+            ("isIPv6Supported", NOTHING),
+            ("isReachable", NETWORK),
+        ],
+    ),
+    ("java/net/InetAddressImplFactory", &[("isIPv6Supported", NOTHING)]),
+    ("java/net/Inet4Address", &[("init", NOTHING)]),
+    ("java/net/Inet6Address", &[("init", NOTHING)]),
+    ("java/net/Inet4AddressImpl", &[("lookupAllHostAddr", NETWORK), ("getHostByAddr", NETWORK)]),
     ("java/net/NetworkInterface", REFUSES_NETWORK),
     ("java/net/ServerSocket", REFUSES_NETWORK),
     ("java/net/Socket", REFUSES_NETWORK),
@@ -97,4 +122,8 @@ pub const NATIVES: Table = &[
             ("internalMemberName", HANDLE_INTERNALS),
         ],
     ),
+    ("java/lang/ModuleLayer", &[("boot", VM_INTERNALS)]),
+    ("java/lang/SecurityManager", &[("<clinit>", VM_INTERNALS)]),
+    ("sun/management/VMManagementImpl", &[("<clinit>", VM_INTERNALS)]),
+    ("sun/nio/fs/NativeBuffers", &[("<clinit>", FILE_SYSTEM)]),
 ];

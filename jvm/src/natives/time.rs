@@ -16,7 +16,8 @@ const EPOCH_SECONDS: i64 = 1_577_836_800;
 const NANOS_PER_READ: i64 = 1_000_000;
 
 /// Library classes, by prefix, that use the time without passing it on to the program.
-const PRIVATE_READERS: [&str; 7] = [
+const PRIVATE_READERS: [&str; 8] = [
+    "java/text/SimpleDateFormat",
     "java/util/concurrent/",
     "java/util/logging/",
     "java/util/ImmutableCollections",
@@ -44,7 +45,10 @@ pub const NATIVES: Table = &[
 ];
 
 fn now(vm: &mut Machine<'_>) -> Flow<i64> {
-    let reader = vm.running_stack().skip(1).find(|caller| !caller.class.name.starts_with("java/time/"));
+    let passes_it_on = |class: &str| {
+        class.starts_with("java/time/") || class.starts_with("java/util/") && class.ends_with("Calendar")
+    };
+    let reader = vm.running_stack().skip(1).find(|caller| !passes_it_on(&caller.class.name));
     let name = reader.filter(|reader| !reader.is_users()).map_or("", |reader| &reader.class.name);
     if name.starts_with("java/util/concurrent/ScheduledThreadPoolExecutor") {
         vm.sharing.rely_on(Assumption::VirtualClock);

@@ -221,7 +221,7 @@ impl ClassFile {
                 let mut site =
                     self.call_site(dynamic.bootstrap_method_attr, dynamic.name_and_type, depth + 1)?;
                 site.descriptor.insert_str(0, "()");
-                site.is_constant = true;
+                site.constant = Some(index);
                 Constant::Dynamic(Box::new(site))
             }
             _ => return Err(format!("constant {index} cannot be loaded").into()),
@@ -247,7 +247,7 @@ impl ClassFile {
         let arguments = entry.arguments().iter().map(|index| argument(index?));
         let (name, descriptor) = self.name_and_type(name_and_type)?;
         Ok(CallSite {
-            is_constant: false,
+            constant: None,
             bootstrap: self.member(self.pool().get(entry.method_ref())?.reference.as_u16())?,
             arguments: arguments.collect::<Result<_, _>>()?,
             name,

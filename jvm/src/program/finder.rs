@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use interleaf_scheduler::Fault;
 use jimage_rs::JImage;
 use zip::ZipArchive;
-use zip::result::ZipError;
 
 use super::class::Origin;
 use crate::{EmbeddedClasses, Sources};
@@ -38,12 +37,20 @@ pub struct Found {
 enum Root {
     Folder,
     /// Opened on first use, with the folder inside it that serves as the root.
-    Jar(PathBuf, String, Option<Box<ZipArchive<BufReader<File>>>>),
+    Jar(PathBuf, String, Option<Box<Jar>>),
+}
+
+struct Jar {
+    archive: ZipArchive<BufReader<File>>,
+    /// Where a file is looked for: a multi-release jar's folders, the newest first, and then the root.
+    prefixes: Vec<String>,
 }
 
 pub struct Finder {
     api: EmbeddedClasses,
     pub jdk: PathBuf,
+    /// The JDK's, once it is known.
+    pub release: u16,
     image: JImage,
     class_path: Vec<(PathBuf, Root)>,
 }
@@ -66,7 +73,7 @@ impl Finder {
             ))
         })?;
         let class_path = sources.class_path.iter().map(|path| (path.clone(), Root::of(path))).collect();
-        Ok(Finder { api: sources.api, jdk: sources.jdk.into(), image, class_path })
+        Ok(Finder { api: sources.api, jdk: sources.jdk.into(), release: 0, image, class_path })
     }
 
     pub fn class_path(&self) -> impl Iterator<Item = &Path> {
@@ -87,7 +94,7 @@ impl Finder {
     /// A readable file, and the index of the jar that it is in, if any.
     pub fn on_class_path(&mut self, name: &str) -> Option<(Vec<u8>, Option<usize>)> {
         self.class_path.iter_mut().enumerate().find_map(|(index, (path, root))| {
-            Some((root.read(path, name).ok()??, matches!(root, Root::Jar(..)).then_some(index)))
+            Some((root.read(path, name, self.release).ok()??, matches!(root, Root::Jar(..)).then_some(index)))
         })
     }
 
@@ -98,7 +105,7 @@ impl Finder {
 
     /// Every file with this name, in the order of search.
     pub fn resources(&mut self, name: &str) -> impl Iterator<Item = Result<Found, Fault>> {
-        let image = &self.image;
+        let (image, release) = (&self.image, self.release);
         let in_image = move |module| {
             let bytes = image.find_resource(&format!("/{module}/{name}")).transpose()?;
             Some(match bytes {
@@ -110,7 +117,7 @@ impl Finder {
         };
         let on_class_path = self.class_path.iter_mut().filter_map(move |(path, root)| {
             let place = path.display();
-            Some(match root.read(path, name).transpose()? {
+            Some(match root.read(path, name, release).transpose()? {
                 Ok(bytes) => Ok(Found { bytes, origin: Origin::User, place: place.to_string() }),
                 Err(error) => Err(Fault::BadInput(format!("cannot read {name} in {place}: {error}"))),
             })
@@ -128,24 +135,37 @@ impl Root {
         Root::Jar(jar.into(), inner.map(|part| format!("{}/", part.as_os_str().display())).collect(), None)
     }
 
-    fn read(&mut self, path: &Path, name: &str) -> io::Result<Option<Vec<u8>>> {
+    fn read(&mut self, path: &Path, name: &str, release: u16) -> io::Result<Option<Vec<u8>>> {
         match self {
             Root::Folder => {
                 let file = path.join(name);
                 if file.is_file() { read_limited(File::open(file)?).map(Some) } else { Ok(None) }
             }
-            Root::Jar(jar, inner, archive) => {
-                let archive = match archive {
-                    Some(archive) => archive,
-                    None => archive.insert(Box::new(ZipArchive::new(BufReader::new(File::open(jar)?))?)),
-                };
-                match archive.by_name(&format!("{inner}{name}")) {
-                    Ok(entry) => read_limited(entry).map(Some),
-                    Err(ZipError::FileNotFound) => Ok(None),
-                    Err(error) => Err(error.into()),
-                }
-            }
+            Root::Jar(jar, inner, opened) => match opened {
+                Some(opened) => opened.read(name),
+                None => opened.insert(Box::new(Jar::open(jar, inner, release)?)).read(name),
+            },
         }
+    }
+}
+
+impl Jar {
+    fn open(path: &Path, root: &str, release: u16) -> io::Result<Jar> {
+        let archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let mut jar = Jar { archive, prefixes: vec![root.into()] };
+        let manifest = jar.read("META-INF/MANIFEST.MF")?.unwrap_or_default();
+        let says_so = |line: &str| line.trim_end().eq_ignore_ascii_case("Multi-Release: true");
+        if String::from_utf8_lossy(&manifest).lines().any(says_so) {
+            jar.prefixes
+                .splice(..0, (9..=release).rev().map(|one| format!("{root}META-INF/versions/{one}/")));
+        }
+        Ok(jar)
+    }
+
+    fn read(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        let index =
+            self.prefixes.iter().find_map(|prefix| self.archive.index_for_name(&format!("{prefix}{name}")));
+        index.map(|index| read_limited(self.archive.by_index(index)?)).transpose()
     }
 }
 

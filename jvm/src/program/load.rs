@@ -27,7 +27,7 @@ pub mod mirror_layout {
 }
 
 pub(super) struct Loader {
-    finder: Finder,
+    pub finder: Finder,
     names: FxHashMap<String, ClassId>,
     /// The classes whose supertypes are being loaded.
     pending: Vec<String>,

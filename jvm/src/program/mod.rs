@@ -82,6 +82,7 @@ impl Program {
             filtered_statics: boxcar::Vec::new(),
         };
         program.known = Known::load(&program)?;
+        locked(&program.loader).finder.release = program.release();
         Ok(program)
     }
 

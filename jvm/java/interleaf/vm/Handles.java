@@ -152,6 +152,10 @@ public final class Handles {
         return first != null ? (Object[]) first : linked;
     }
 
+    static Object same(Object lookup, Object name, Object type, Object constant) {
+        return constant;
+    }
+
     public static Object callTarget(Object site, Object[] arguments) throws Throwable {
         return apply(((CallSite) site).getTarget(), arguments);
     }

@@ -24,6 +24,8 @@ public final class Vm {
     static native boolean passesToHandler();
     static native void leavePrologue();
     static native void fail(Throwable[] chain, String[] texts);
+    /** Of the library method that asks. */
+    public static native Class<?> callerClass();
     public static native void halt();
     public static native void print(String text, boolean endsLine);
 

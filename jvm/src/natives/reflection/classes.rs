@@ -7,7 +7,7 @@ use super::META;
 use crate::code::arithmetic::Word;
 use crate::linkage::CALL_SITE_MARK;
 use crate::machine::{Flow, Machine, Ref, Stop};
-use crate::natives::{Args, NOTHING, Table, give};
+use crate::natives::{Args, NOTHING, Table, VM, give};
 use crate::program::class_file::ClassFile;
 use crate::program::{Class, Origin, Program, Shape};
 
@@ -15,7 +15,7 @@ pub const NATIVES: Table = &[
     (
         "jdk/internal/reflect/Reflection",
         &[
-            ("getCallerClass", caller_class),
+            ("getCallerClass", |vm, _| caller_class(vm, 2)),
             ("getClassAccessFlags", |vm, args| give(u32::from(this(vm, args).flags.bits()))),
             ("areNestMates", |vm, args| {
                 give(nest_host(this(vm, args)) == nest_host(vm.mirrored(args.get(1))))
@@ -111,6 +111,7 @@ pub const NATIVES: Table = &[
             ("getDoubleAt0", number_from_pool),
         ],
     ),
+    (VM, &[("callerClass", |vm, _| caller_class(vm, 1))]),
     (
         META,
         &[
@@ -139,9 +140,9 @@ pub(super) fn this<'p>(vm: &Machine<'p>, args: Args<'_>) -> &'p Class {
     vm.mirrored(args.get(0))
 }
 
-fn caller_class(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
-    // Above the caller are this method and the one that asks.
-    let caller = vm.running_stack().skip(2).find(|at| at.class.name != "java/lang/reflect/Method");
+/// `above` counts the frames down to the method that asks, as a stack trace shows them.
+fn caller_class(vm: &mut Machine<'_>, above: usize) -> Flow<u64> {
+    let caller = vm.running_stack().skip(above).find(|at| at.class.name != "java/lang/reflect/Method");
     give(vm.mirror(caller.map_or(vm.program.class(vm.program.known.object), |at| at.class))?)
 }
 

@@ -43,7 +43,7 @@ public class System_ {
         in = stream;
     }
 
-    /** Stands for each read of the field `in`. */
+    /** Stands for each read of the field `in`, so that other programs need not load its classes. */
     public static InputStream standardInput() {
         InputStream replacement = in;
         return replacement != null ? replacement : EmptyInput.INSTANCE;

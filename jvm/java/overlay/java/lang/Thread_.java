@@ -3,7 +3,6 @@ package overlay.java.lang;
 import interleaf.vm.Loader;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
-import overlay.jdk.internal.reflect.Reflection_;
 import overlay.jdk.internal.vm.ThreadContainer_;
 
 /** Keeps a thread's status in the machine, the same way on every JDK. */
@@ -132,7 +131,7 @@ public class Thread_ {
     /** Null stands for the application's loader, so that threads can be made without it. */
     public ClassLoader getContextClassLoader() {
         ClassLoader loader = contextClassLoader;
-        if (Reflection_.getCallerClass() == Thread.class) {
+        if (Vm.callerClass() == Thread.class) {
             return loader;
         }
         return loader == null ? Loader.APPLICATION : loader == Loader.NONE ? null : loader;

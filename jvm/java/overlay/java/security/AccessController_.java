@@ -37,4 +37,9 @@ public class AccessController_ {
             throws PrivilegedActionException {
         return doPrivileged(action);
     }
+
+    /** As under the default policy, which grants a program next to nothing. */
+    public static void checkPermission(java.security.Permission permission) {
+        throw new java.security.AccessControlException("access denied " + permission, permission);
+    }
 }

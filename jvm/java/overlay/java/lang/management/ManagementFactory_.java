@@ -1,13 +1,17 @@
 package overlay.java.lang.management;
 
 import interleaf.vm.Unmanaged;
-import java.lang.reflect.Proxy;
+import java.lang.management.RuntimeMXBean;
 import javax.management.MBeanServer;
 
 public class ManagementFactory_ {
     static {}
 
     public static MBeanServer getPlatformMBeanServer() {
-        return (MBeanServer) Proxy.newProxyInstance(null, new Class<?>[] {MBeanServer.class}, new Unmanaged());
+        return Unmanaged.as(MBeanServer.class);
+    }
+
+    public static RuntimeMXBean getRuntimeMXBean() {
+        return Unmanaged.as(RuntimeMXBean.class);
     }
 }

@@ -3,8 +3,10 @@ package overlay.java.nio.file;
 import interleaf.vm.files.Provider;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.spi.FileSystemProvider;
 import java.util.stream.Stream;
 
@@ -16,5 +18,11 @@ public class Files_ {
     /** The original maps the file into memory if the stream is parallel. */
     public static Stream<String> lines(Path path, Charset charset) throws IOException {
         return Files.readAllLines(path, charset).stream();
+    }
+
+    /** The original does not ask `provider`. */
+    public static DirectoryStream<Path> newDirectoryStream(Path folder, String glob) throws IOException {
+        PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
+        return Files.newDirectoryStream(folder, entry -> matcher.matches(entry.getFileName()));
     }
 }

@@ -12,6 +12,8 @@ public class LogManager_ {
     private static final String CONSOLE = "java.util.logging.ConsoleHandler";
     private static final String DEFAULTS = ".level=INFO\nhandlers=" + CONSOLE;
 
+    private static int STATE_UNINITIALIZED;
+    private volatile int globalHandlersState;
     private Properties props;
     private boolean readPrimordialConfiguration;
 
@@ -45,14 +47,20 @@ public class LogManager_ {
     }
 
     private void initializeGlobalHandlers() {
-        Vm.ensureInitialized(Logging.Handlers.class);
+        if (lacksDefaultHandlers()) {
+            Vm.ensureInitialized(Logging.Handlers.class);
+        }
         initializeGlobalHandlers$original();
     }
 
-    /** Another configuration may name the program's own classes, whose code belongs in the search. */
     public void prepareHandlers() {
-        if (props.size() == 2 && CONSOLE.equals(props.getProperty("handlers"))) {
+        if (lacksDefaultHandlers()) {
             initializeGlobalHandlers$original();
         }
+    }
+
+    /** Another configuration may name the program's own classes, whose code belongs in the search. */
+    private boolean lacksDefaultHandlers() {
+        return globalHandlersState == STATE_UNINITIALIZED && props.size() == 2 && CONSOLE.equals(props.getProperty("handlers"));
     }
 }
