@@ -293,6 +293,10 @@ pub(super) fn begin_atomic(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
 }
 
 pub(super) fn end_atomic(vm: &mut Machine<'_>, _: Args<'_>) -> Flow<u64> {
+    // This lets other threads run again, even in a step that began inside the section.
+    if vm.threads[vm.current].is_exclusive {
+        vm.permit(Action::Release)?;
+    }
     let thread = vm.threads.edit(vm.current);
     thread.atomic_depth = thread.atomic_depth.saturating_sub(1);
     thread.is_exclusive &= thread.atomic_depth > 0;
