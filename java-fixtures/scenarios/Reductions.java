@@ -223,6 +223,19 @@ public class Reductions {
         start(() -> v = 1);
     }
 
+    // expect: exception
+    static void backtrackingOverALongStretch() throws Exception {
+        int step = Verify.getInt(1, 2);
+        int[] total = {0};
+        first = total;
+        for (int i = 0; i < 10_000; i++) {
+            total[0] += step;
+            x += step;
+            Verify.breakTransition("a state of its own");
+        }
+        assert total[0] != 20_000 || x != 20_000;
+    }
+
     // expect: race
     static void accessAfterAChoiceInAnAtomicSection() throws Exception {
         start(() -> x = 2);

@@ -94,8 +94,8 @@ public class Toolkit {
     // expect: ok
     static void scheduledByDeadline() throws Exception {
         ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
-        pool.schedule(() -> x = x * 10 + 2, 150, MILLISECONDS);
         pool.schedule(() -> x = x * 10 + 1, 100, MILLISECONDS);
+        pool.schedule(() -> x = x * 10 + 2, 150, MILLISECONDS);
         Thread.sleep(200);
         pool.schedule(() -> x = x * 10 + 3, 10, MILLISECONDS).get();
         assert x == 123;

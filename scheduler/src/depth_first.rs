@@ -16,6 +16,9 @@ use crate::{Choice, System};
 /// A round of slow steps stays on one worker for no more than this many clock ticks.
 const SOLO_TICKS: u64 = 30;
 
+/// A stretch of path with no pending choice is condensed this often.
+const STEPS_PER_CONDENSING: usize = 4096;
+
 #[derive(Clone, Copy)]
 struct Pending {
     successor: Successor,
@@ -181,6 +184,11 @@ impl<'a, S: System> Worker<'a, S> {
             return self.visit_trapped();
         }
         while self.walker.enter_state(&mut self.expander.choices)? {
+            let (depth, mark) =
+                self.marks.last().map_or((0, &self.root), |(depth, mark)| (*depth as usize, mark));
+            if (self.walker.path.len() - depth) % STEPS_PER_CONDENSING == STEPS_PER_CONDENSING - 1 {
+                self.walker.system.condense(mark);
+            }
             if let [choice] = self.expander.choices[..]
                 && !self.walker.expands_lone_choice()
                 && !self.expander.has_last_resorts(&self.walker)

@@ -62,6 +62,9 @@ pub trait System: Send + Sized {
     /// Returns to `mark`, which stays valid. Later marks do not.
     fn rewind(&mut self, mark: &Self::Mark);
 
+    /// Says that no mark later than `mark` is in use, so the way from there can be forgotten.
+    fn condense(&mut self, _mark: &Self::Mark) {}
+
     /// A copy for another worker. Call it in the initial state.
     fn fork(&self) -> Self;
 

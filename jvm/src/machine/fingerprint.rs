@@ -127,7 +127,7 @@ impl Machine<'_> {
         let top = self.save_frames(registers, self.heap.floor);
         let (walk, heap) = (&mut self.walk, &self.heap);
         walk.begin(heap, heap.floor);
-        let stack = self.saved.get(top).map_or(0, |top| top.hash);
+        let stack = self.saved.hash(top);
         walk.words.extend([stack as u64, (stack >> 64) as u64]);
         walk.add_young_roots(&self.saved, top);
         for written in heap.written() {

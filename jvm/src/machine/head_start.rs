@@ -5,13 +5,13 @@
 use interleaf_scheduler::System;
 
 use super::Machine;
-use super::stack::{NO_FRAME, SavedId};
+use super::stack::NO_FRAME;
 use super::threads::Thread;
 
 #[derive(Clone, Copy)]
 pub struct HeadStart {
-    /// The thread's only frame while it has not run.
-    unstarted: SavedId,
+    /// The hash of the thread's stack while it has not run.
+    unstarted: u128,
     /// Its record and the hash of its stack, before its first action that is not free.
     thread: Thread,
     stack: u128,
@@ -22,7 +22,7 @@ impl Machine<'_> {
     pub(super) fn find_head_starts(&mut self) -> Vec<Option<HeadStart>> {
         let (mark, heap, count) = (self.mark(), self.heap.old_hash, self.threads.count());
         let head_start = |index| {
-            let unstarted = self.threads[index].top;
+            let unstarted = self.saved.hash(self.threads[index].top);
             let is_taken = index > 0 && self.step_freely(index) && self.heap.old_hash == heap;
             let thread = self.threads[index];
             let top = self.saved.get(thread.top).filter(|top| is_taken && top.with_young == NO_FRAME);
@@ -39,16 +39,19 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn hashed_as(&self, index: u32) -> (&Thread, u128) {
         let actual = &self.threads[index];
+        let stack = self.saved.hash(actual.top);
         match self.head_starts.get(index as usize) {
+            // A recording leaves objects at other addresses.
             // A thread that would be blocked there can still take the step that leads there.
             Some(Some(start))
-                if actual.top == start.unstarted
+                if stack == start.unstarted
+                    && self.recording.is_none()
                     && actual.has_permit == start.thread.has_permit
                     && self.can_run(index, &start.thread) =>
             {
                 (&start.thread, start.stack)
             }
-            _ => (actual, self.saved.get(actual.top).map_or(0, |top| top.hash)),
+            _ => (actual, stack),
         }
     }
 }

@@ -312,6 +312,15 @@ impl Heap {
         HeapMark { top: self.top(), old_top: self.old_top, log: self.log.len(), old_hash: self.old_hash }
     }
 
+    /// Keeps only what a rewind to `mark` or earlier needs: the oldest entry for each word that it leaves.
+    pub fn condense(&mut self, mark: &HeapMark) {
+        let (mut later, kept_below) = (self.log.split_off(mark.log), mark.top.max(self.old_top));
+        later.retain(|undo| undo.address < kept_below);
+        later.sort_by_key(|undo| undo.address);
+        later.dedup_by_key(|undo| undo.address);
+        self.log.append(&mut later);
+    }
+
     #[inline]
     pub fn rewind(&mut self, mark: &HeapMark) {
         for index in (mark.log..self.log.len()).rev() {

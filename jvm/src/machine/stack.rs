@@ -55,6 +55,12 @@ impl<'p> SavedFrames<'p> {
         self.frames.get(id as usize)
     }
 
+    /// Of the stack with this top, which may be empty.
+    #[inline]
+    pub fn hash(&self, top: SavedId) -> u128 {
+        self.get(top).map_or(0, |top| top.hash)
+    }
+
     /// The frame `id`, then its callers.
     pub fn chain(&self, id: SavedId) -> impl Iterator<Item = &Saved<'p>> {
         std::iter::successors(self.get(id), |saved| self.get(saved.caller))
@@ -109,6 +115,35 @@ impl<'p> SavedFrames<'p> {
     pub fn rewind(&mut self, mark: SavedMark) {
         self.frames.truncate(mark.0 as usize);
         self.values.truncate(mark.1 as usize);
+    }
+
+    /// Drops the frames saved since `mark` that none of `tops` leads to, and renumbers the rest.
+    pub fn condense<'a>(&mut self, mark: SavedMark, tops: impl Iterator<Item = &'a mut SavedId>) {
+        let frames = self.frames.split_off(mark.0 as usize);
+        let values = self.values.split_off(mark.1 as usize);
+        let later = |id: SavedId| frames.get(id.checked_sub(mark.0)? as usize).map(|saved| (id, *saved));
+        for top in tops {
+            let chain: Vec<_> =
+                std::iter::successors(later(*top), |(_, saved)| later(saved.caller)).collect();
+            *top = chain.last().map_or(*top, |(_, bottom)| bottom.caller);
+            for &(id, saved) in chain.iter().rev() {
+                let new_id = self.frames.len() as SavedId;
+                let with_young = if saved.with_young == id {
+                    new_id
+                } else {
+                    self.get(*top).map_or(NO_FRAME, |caller| caller.with_young)
+                };
+                self.frames.push(Saved {
+                    caller: *top,
+                    with_young,
+                    values: self.values.len() as u32,
+                    ..saved
+                });
+                self.values
+                    .extend_from_slice(&values[(saved.values - mark.1) as usize..][..saved.live.len()]);
+                *top = new_id;
+            }
+        }
     }
 
     pub fn bytes(&self) -> usize {

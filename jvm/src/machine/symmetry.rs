@@ -25,8 +25,9 @@ const MAIN: u32 = 0;
 pub struct Symmetry {
     /// Each set of twins, by index.
     families: Vec<Vec<u32>>,
-    /// For each twin, its task and then the other objects that it copies.
-    private: FxHashMap<u32, Vec<Ref>>,
+    /// For each twin that copies its task, the way to each further object that it copies: an earlier one,
+    /// by its place, and a slot in that. Addresses would not do, since a recording moves no objects.
+    private: FxHashMap<u32, Vec<(usize, u32)>>,
     /// The twins that main joins.
     joined: Vec<u32>,
     /// While looking ahead, the threads that main has been let past.
@@ -75,7 +76,7 @@ impl Machine<'_> {
             return Symmetry::default();
         }
 
-        let mut private = self.private_objects(&tasks);
+        let private = self.private_objects(&tasks);
         let joined = if self.threads[MAIN].is_alive() { self.look_past_joins() } else { Vec::new() };
         let mut families: FxHashMap<_, Vec<u32>> = FxHashMap::default();
         for &(index, task) in &tasks {
@@ -88,7 +89,8 @@ impl Machine<'_> {
         let mut families: Vec<_> = families.into_values().filter(|family| family.len() > 1).collect();
         families.sort_unstable();
         let is_twin = |index: &u32| families.iter().any(|family| family.contains(index));
-        private.retain(|index, _| is_twin(index));
+        let copied = private.iter().filter(|(index, objects)| is_twin(index) && !objects.is_empty());
+        let private = copied.map(|(&index, objects)| (index, self.ways_to(objects))).collect();
         Symmetry { joined: joined.into_iter().filter(is_twin).collect(), families, private, lookahead: None }
     }
 
@@ -123,6 +125,17 @@ impl Machine<'_> {
         let is_common = |&(object, users): &(Ref, u32)| users > 1 || object.0 < super::ETERNAL_WORDS;
         publish(&mut is_public, users.into_iter().filter(is_common).map(|common| common.0).collect());
         tasks.iter().map(|&(index, task)| (index, closure(&mut is_public, task))).collect()
+    }
+
+    /// For each object but the first, the place of an earlier one that refers to it, and the slot that does.
+    fn ways_to(&self, objects: &[Ref]) -> Vec<(usize, u32)> {
+        let mut ways = FxHashMap::default();
+        for (place, &holder) in objects.iter().enumerate() {
+            for slot in self.layout(holder).ref_slots() {
+                ways.entry(self.heap.get_ref(holder, slot)).or_insert((place, slot));
+            }
+        }
+        objects[1..].iter().map(|object| ways[object]).collect()
     }
 
     /// Words that are equal for two tasks exactly if they differ only in the addresses of their private objects.
@@ -186,13 +199,16 @@ impl Machine<'_> {
 
     /// The task for `thread` to run: a twin's own copy, or else the one that it was given.
     pub(crate) fn task(&mut self, thread: Ref, is_starting: bool) -> Ref {
-        let index = self.thread_index(thread);
-        let private =
-            index.and_then(|index| self.symmetry.private.get(&index)).filter(|private| !private.is_empty());
-        let Some(private) = private.filter(|_| is_starting).cloned() else {
-            index.filter(|_| !is_starting).inspect(|&index| self.single_out(index));
-            return self.given_task(thread).unwrap_or_default();
-        };
+        let (index, task) = (self.thread_index(thread), self.given_task(thread).unwrap_or_default());
+        let Some(ways) = index.and_then(|index| self.symmetry.private.get(&index)) else { return task };
+        if !is_starting {
+            self.single_out_all();
+            return task;
+        }
+        let mut private = vec![task];
+        for &(holder, slot) in ways {
+            private.push(self.heap.get_ref(private[holder], slot));
+        }
         let mut copies = FxHashMap::default();
         for &original in &private {
             let (copy, start) = (Ref(self.heap.top()), original.0 as usize);
@@ -207,7 +223,7 @@ impl Machine<'_> {
                 }
             }
         }
-        copies[&private[0]]
+        copies[&task]
     }
 
     /// The thread to list in each place of the fingerprint.

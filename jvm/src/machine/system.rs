@@ -205,6 +205,12 @@ impl System for Machine<'_> {
         }
     }
 
+    fn condense(&mut self, mark: &Mark) {
+        self.heap.condense(&mark.heap);
+        self.threads.condense(mark.threads);
+        self.saved.condense(mark.saved, self.threads.tops_mut());
+    }
+
     fn fork(&self) -> Self {
         Machine {
             heap: self.heap.fork(self.program.eternal_top()),

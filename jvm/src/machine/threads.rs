@@ -141,6 +141,17 @@ impl Threads {
         ThreadsMark { count: self.count(), log: self.log.len() as u32 }
     }
 
+    /// Keeps only what a rewind to `mark` or earlier needs.
+    pub fn condense(&mut self, mark: ThreadsMark) {
+        let later = self.log.split_off(mark.log as usize);
+        self.log.extend((0..mark.count).filter_map(|index| later.iter().find(|entry| entry.0 == index)));
+    }
+
+    /// For renumbering frames, which is no change of state.
+    pub fn tops_mut(&mut self) -> impl Iterator<Item = &mut SavedId> {
+        self.records.iter_mut().map(|thread| &mut thread.top)
+    }
+
     #[inline]
     pub fn rewind(&mut self, mark: ThreadsMark) {
         for (index, record) in self.log.drain(mark.log as usize..).rev() {

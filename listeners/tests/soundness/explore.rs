@@ -33,6 +33,8 @@ impl Behaviour {
             Event::Expanded => {
                 self.races.extend(machine.races().iter().map(|race| race_name(machine, race.cell)))
             }
+            // An atomic section that is stuck stops the other threads wherever they happen to be.
+            Event::Ended if machine.live_threads().any(|thread| thread.in_atomic_section) => {}
             Event::Ended => {
                 let class = machine.program.load(class).unwrap();
                 let result =

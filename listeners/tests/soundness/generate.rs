@@ -28,13 +28,17 @@ enum Feature {
     Daemon,
     Twins,
     Identity,
+    Section,
+    Choice,
+    Own,
 }
 
 use Feature::*;
 
-const FEATURES: [Feature; 22] = [
+const FEATURES: [Feature; 25] = [
     Plain, Volatile, Array, Escape, Monitor, Wait, Lock, TryLock, Condition, Atomic, Semaphore, Latch,
-    ReadWrite, Interrupt, Join, Liveness, Park, ClassInit, Loop, Daemon, Twins, Identity,
+    ReadWrite, Interrupt, Join, Liveness, Park, ClassInit, Loop, Daemon, Twins, Identity, Section, Choice,
+    Own,
 ];
 
 pub struct Generated {
@@ -62,7 +66,7 @@ pub fn generate(seed: u64) -> Generated {
         [(1, 2), (1, 3), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5), (3, 2), (3, 3)][rng.usize(..9)];
     let has = |wanted: &[Feature]| wanted.iter().any(|feature| features.contains(feature));
     let (may_loop, orders_visibly) =
-        (has(&[Loop]), !has(&[TryLock, Interrupt, Liveness, Park, ClassInit, ReadWrite]));
+        (has(&[Loop]), !has(&[TryLock, Interrupt, Liveness, Park, ClassInit, ReadWrite, Section]));
     let name = format!("P{seed}");
     let source = Generator { rng, features, threads, budget: 0 }.program(&name, size);
     Generated { name, source, may_loop, orders_visibly }
@@ -80,13 +84,16 @@ impl Generator {
     fn program(&mut self, name: &str, size: usize) -> String {
         let fair = [(); 2].map(|()| self.rng.u8(..5) == 0);
         let mut source = format!(
-            "import java.util.concurrent.*;
+            "import gov.nasa.jpf.vm.Verify;
+import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
 public class {name} {{
 static class Node {{ int f; final int g; Node next; Node(int g, boolean leak) {{ if (leak) vn = this; this.g = g; }} }}
 static class A {{ static int a = x + 1; static {{ y = B.b; }} }}
 static class B {{ static int b = {}; }}
+static class Task implements Runnable {{ int which; Node own = new Node(0, false); Task(int which) {{ this.which = which; }}
+public void run() {{ if (which == 0) run0(own); else if (which == 1) run1(own); else run2(own); }} }}
 static int x, y, result, result0, result1, result2;
 static volatile int v, w;
 static Node pn; static volatile Node vn;
@@ -120,8 +127,8 @@ static void pause() throws InterruptedException {{}}\n",
                 _ => format!("result{thread} = r + 1;"),
             };
             let report = if self.has(Daemon) && self.has(Twins) { "" } else { &report };
-            writeln!(source, "static void run{thread}() {{ int r = 0;\n{body}{report} }}").unwrap();
-            writeln!(create, "t{thread} = new Thread({name}::run{});", if is_twin { 0 } else { thread })
+            writeln!(source, "static void run{thread}(Node own) {{ int r = 0;\n{body}{report} }}").unwrap();
+            writeln!(create, "t{thread} = new Thread(new Task({}));", if is_twin { 0 } else { thread })
                 .unwrap();
             if is_daemon {
                 writeln!(create, "t{thread}.setDaemon(true);").unwrap();
@@ -137,6 +144,9 @@ static void pause() throws InterruptedException {{}}\n",
                 .unwrap();
             }
         }
+        for thread in self.threads..3 {
+            writeln!(source, "static void run{thread}(Node own) {{}}").unwrap();
+        }
         let own =
             if self.threads == 1 || self.rng.u8(..4) == 0 { self.body(size.min(3)) } else { String::new() };
         if self.rng.u8(..4) == 0 {
@@ -147,7 +157,7 @@ static void pause() throws InterruptedException {{}}\n",
         source
             + &format!(
                 "static int mainResult;
-public static void main(String[] args) {{ int r = 0;
+public static void main(String[] args) {{ int r = 0; Node own = new Node(0, false);
 main = Thread.currentThread();
 {create}{start}{own}{join}mainResult = r + 1; }} }}\n"
             )
@@ -285,6 +295,9 @@ main = Thread.currentThread();
             Join => self.fill(&["$T.join();", "$T.join(5);", "synchronized ($T) { $B }"]),
             Liveness => self.fill(&["r = mix(r, $T.isAlive());", "if (!$T.isAlive()) { $B }", "r = mix(r, $T.getState().ordinal());"]),
             Park => self.fill(&["LockSupport.park();", "LockSupport.parkNanos(5);", "LockSupport.unpark($T);", "LockSupport.unpark($T);"]),
+            Section => self.fill(&["Verify.beginAtomic(); try { $B $B } finally { Verify.endAtomic(); }"]),
+            Choice => self.fill(&["r = mix(r, Verify.getInt(0, 1));", "if (Verify.getBoolean()) { $B }"]),
+            Own => self.fill(&["own.f = (own.f + 1) % 3;", "r = mix(r, own.f);", "$N = own;", "r = mix(r, $N == own);", "{ Node d = $N; if (d != null) d.f = 2; }"]),
             ClassInit => self.fill(&["r = mix(r, A.a);", "r = mix(r, B.b);"]),
             Loop => self.fill(&["while ($C) { $B }", "while ($C) { }", "if ($C) while (true) { r = (r + 1) % 2; $B }"]),
             Identity => self.fill(&["r = mix(r, Thread.currentThread() == $T);", "r = mix(r, Thread.currentThread().getName().endsWith(\"0\"));"]),

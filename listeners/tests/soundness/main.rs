@@ -15,9 +15,12 @@ use std::{env, fs};
 
 use explore::explore;
 use generate::{Generated, generate};
-use interleaf_jvm::{Entry, Machine, Program, Reduction, Settings, Sources};
+use interleaf_jvm::{EmbeddedClasses, Entry, Machine, Program, Reduction, Settings, Sources};
+
+use walkdir::WalkDir;
 
 const QUICK_SEEDS: &str = "0..120";
+const API_SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src");
 const BATCH: usize = 250;
 
 #[derive(Debug, Default)]
@@ -43,8 +46,28 @@ fn compile(programs: &[Generated], folder: &Path) {
         file
     });
     assert!(
-        Command::new(jdk().join("bin/javac")).current_dir(folder).args(files).status().unwrap().success()
+        Command::new(jdk().join("bin/javac"))
+            .current_dir(folder)
+            .args(["-cp", ".", "-sourcepath", API_SOURCES, "-d", "."])
+            .args(files)
+            .status()
+            .unwrap()
+            .success()
     );
+}
+
+/// The classes of `Verify` that javac put beside the programs, as the binary would carry them.
+fn api(folder: &Path) -> EmbeddedClasses {
+    let files =
+        WalkDir::new(folder.join("gov")).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let class = |file: walkdir::DirEntry| {
+        let name =
+            file.path().strip_prefix(folder).unwrap().with_extension("").to_str().unwrap().replace('\\', "/");
+        (&*name.leak(), &*fs::read(file.path()).unwrap().leak())
+    };
+    let mut classes: Vec<_> = files.map(class).collect();
+    classes.sort();
+    classes.leak()
 }
 
 fn compare(program: &Program, generated: &Generated, tally: &mut Tally) -> Option<()> {
@@ -87,7 +110,7 @@ fn reductions_keep_violations_races_and_outcomes() {
         let programs: Vec<_> = batch.iter().copied().map(generate).collect();
         let folder = tempfile::tempdir().unwrap();
         compile(&programs, folder.path());
-        let sources = Sources { api: &[], jdk: &jdk(), class_path: &[folder.path().into()] };
+        let sources = Sources { api: api(folder.path()), jdk: &jdk(), class_path: &[folder.path().into()] };
         let program = Program::open(&sources, Settings { find_races: true, ..Settings::default() }).unwrap();
         for generated in &programs {
             if compare(&program, generated, &mut tally).is_none() {

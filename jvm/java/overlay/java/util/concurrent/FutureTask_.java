@@ -4,10 +4,17 @@ import interleaf.vm.Vm;
 import interleaf.vm.Waits;
 
 public class FutureTask_ {
+    private static final int NEW = 0;
+
     private volatile int state;
 
     /** The state, or NEW after a timeout. */
     private int awaitDone(boolean timed, long nanos) throws InterruptedException {
-        return Waits.succeeded(Vm.awaitOutcome(this, true, timed ? Math.max(nanos, 0) : Vm.FOREVER)) ? state : 0;
+        int wake = Vm.awaitOutcome(this, true, timed ? Math.max(nanos, 0) : Vm.FOREVER);
+        if (wake != Vm.DONE && state != NEW) {
+            // isDone already says that it is, so the outcome must be waited for.
+            wake = Vm.awaitOutcome(this, false, Vm.FOREVER);
+        }
+        return Waits.succeeded(wake) ? state : NEW;
     }
 }
