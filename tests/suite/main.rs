@@ -15,6 +15,7 @@ mod mutation;
 mod properties;
 mod random_control_flow;
 mod random_properties;
+mod random_sections;
 mod reports;
 mod scenarios;
 mod schedules;
