@@ -122,6 +122,10 @@ pub const NATIVES: Table = &[
             ("internalMemberName", HANDLE_INTERNALS),
         ],
     ),
+    (
+        "java/lang/invoke/VarHandle",
+        &[("accessModeType", HANDLE_INTERNALS), ("isAccessModeSupported", HANDLE_INTERNALS)],
+    ),
     ("java/lang/ModuleLayer", &[("boot", VM_INTERNALS)]),
     ("java/lang/SecurityManager", &[("<clinit>", VM_INTERNALS)]),
     ("sun/management/VMManagementImpl", &[("<clinit>", VM_INTERNALS)]),

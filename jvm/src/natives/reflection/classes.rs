@@ -9,6 +9,7 @@ use crate::linkage::CALL_SITE_MARK;
 use crate::machine::{Flow, Machine, Ref, Stop};
 use crate::natives::{Args, NOTHING, Table, VM, give};
 use crate::program::class_file::ClassFile;
+use crate::program::descriptor::descriptor_of;
 use crate::program::{Class, Origin, Program, Shape};
 
 pub const NATIVES: Table = &[
@@ -17,6 +18,7 @@ pub const NATIVES: Table = &[
         &[
             ("getCallerClass", |vm, _| caller_class(vm, 2)),
             ("getClassAccessFlags", |vm, args| give(u32::from(this(vm, args).flags.bits()))),
+            ("ensureNativeAccess", NOTHING),
             ("areNestMates", |vm, args| {
                 give(nest_host(this(vm, args)) == nest_host(vm.mirrored(args.get(1))))
             }),
@@ -31,6 +33,7 @@ pub const NATIVES: Table = &[
             }),
             ("getName", |vm, args| give(vm.interned(&this(vm, args).dotted_name())?)),
             ("getSimpleName", |vm, args| give(vm.interned(&simple_name(vm.program, this(vm, args)))?)),
+            ("descriptorString", |vm, args| give(vm.interned(&descriptor_of(&this(vm, args).name))?)),
             ("isInterface", |vm, args| give(this(vm, args).is_interface())),
             ("isArray", |vm, args| give(matches!(this(vm, args).shape, Shape::Array { .. }))),
             ("isPrimitive", |vm, args| give(matches!(this(vm, args).shape, Shape::Primitive(_)))),

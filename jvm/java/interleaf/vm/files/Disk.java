@@ -111,11 +111,16 @@ public final class Disk {
         }
     }
 
-    public static synchronized void move(File source, File target, boolean replaces) throws IOException {
+    /** Replaces a file only by a file, and a folder only by a folder. */
+    public static synchronized void rename(File source, File target) throws IOException {
+        move(source, target, (size(source) == Host.FOLDER) == (size(target) == Host.FOLDER));
+    }
+
+    static synchronized void move(File source, File target, boolean replaces) throws IOException {
         if (canonical(target).startsWith(canonical(source) + File.separator)) {
             throw new FileSystemException(source.getPath(), target.getPath(), "Invalid argument");
         }
-        if (canonical(source).equals(canonical(target))) {
+        if (canonical(source).equals(canonical(target)) && size(source) != Host.MISSING) {
             return;
         }
         copy(source, target, replaces);

@@ -115,6 +115,7 @@ public final class Provider extends FileSystemProvider {
 
     @Override
     public void copy(Path source, Path target, CopyOption... options) throws IOException {
+        checkAccess(source);
         if (!isSameFile(source, target)) {
             Disk.copy(source.toFile(), target.toFile(), replaces(options));
         }

@@ -61,7 +61,7 @@ public class File_ {
 
     public boolean renameTo(File target) {
         try {
-            Disk.move(self(), target, true);
+            Disk.rename(self(), target);
             return true;
         } catch (IOException refused) {
             return false;

@@ -2,6 +2,7 @@ package overlay.java.security;
 
 import interleaf.vm.Host;
 import java.security.SecureRandom;
+import java.security.SecureRandomParameters;
 
 /** As repeatable as any other generator without a seed. */
 public class SecureRandom_ {
@@ -11,6 +12,10 @@ public class SecureRandom_ {
     private void $init(byte[] seed) {}
     public void setSeed(long seed) {}
     public void setSeed(byte[] seed) {}
+    public void reseed() {}
+    public void reseed(SecureRandomParameters parameters) {}
+    public SecureRandomParameters getParameters() { return null; }
+    public void nextBytes(byte[] bytes, SecureRandomParameters parameters) { nextBytes(bytes); }
 
     public static SecureRandom getInstance(String algorithm) {
         return new SecureRandom();

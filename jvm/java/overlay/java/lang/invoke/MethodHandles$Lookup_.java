@@ -14,13 +14,18 @@ import java.lang.reflect.Modifier;
 
 /** Checks no access rights. */
 public class MethodHandles$Lookup_ {
+    /** Every mode but UNCONDITIONAL. */
+    private static final int FULL_POWER = 0x5F;
+
     private Class<?> lookupClass;
+    private int allowedModes;
 
     static {}
 
     public static MethodHandles.Lookup of(Class<?> type) {
         MethodHandles$Lookup_ lookup = Vm.allocate(MethodHandles$Lookup_.class);
         lookup.lookupClass = type;
+        lookup.allowedModes = FULL_POWER;
         return (MethodHandles.Lookup) (Object) lookup;
     }
 
