@@ -130,6 +130,37 @@ fn constants_that_expand_without_bound_are_refused() {
     check(&scratch).has_status(2).says("expand to more than 64 MiB");
 }
 
+/// No JDK that interleaf runs on can compile `jsr`, so the class is written out here.
+#[test]
+fn subroutines_nest_and_are_left_by_exceptions() {
+    #[rustfmt::skip]
+    let code: &[u8] = &[
+        0x03, 0x3c,                          //  0: sum = 0
+        0xa8, 0, 21, 0xa8, 0, 18,            //  2: jsr 23, twice
+        0xa8, 0, 30, 0xb1,                   //  8: jsr 38; return
+        0x57, 0xa8, 0, 10,                   // 12: catch; jsr 23
+        0x04, 0x1b, 0x10, 33, 0x64, 0x6c,    // 16: 1 / (sum - 33)
+        0xb1,
+        0x4d, 0x84, 1, 10, 0xa8, 0, 5, 0xa9, 2, // 23: sum += 10; jsr 32; ret
+        0x4e, 0x84, 1, 1, 0xa9, 3,           // 32: sum += 1; ret
+        0x4d, 0x01, 0xbf,                    // 38: throw null
+    ];
+    let shorts = |values: &[u16]| values.iter().flat_map(|value| value.to_be_bytes()).collect::<Vec<_>>();
+    let text = |text: &str| [&[1, 0, text.len() as u8], text.as_bytes()].concat();
+    let length = code.len() as u16;
+    let class = [
+        shorts(&[0xCAFE, 0xBABE, 0, 48, 8]),
+        ["Main", "java/lang/Object", "main", "([Ljava/lang/String;)V", "Code"].map(text).concat(),
+        vec![7, 0, 1, 7, 0, 2],
+        shorts(&[0x21, 6, 7, 0, 0, 1, 9, 3, 4, 1, 5, 0, length + 28, 3, 4, 0, length]),
+        code.to_vec(),
+        shorts(&[2, 8, 11, 12, 0, 38, 41, 12, 0, 0, 0]),
+    ];
+    let scratch = Scratch::with(&[]);
+    scratch.write("classes/Main.class", class.concat());
+    check(&scratch).has_status(1).says("ArithmeticException: / by zero");
+}
+
 /// Small changes are the likeliest to get past the parser.
 fn corrupt(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     // Code comes after the constants.

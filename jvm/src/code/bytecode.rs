@@ -201,6 +201,11 @@ pub enum Insn {
 }
 
 impl Insn {
+    /// Whether control can go on to the next instruction.
+    pub fn falls_through(&self) -> bool {
+        !matches!(self, Insn::Goto(_) | Insn::Switch(..) | Insn::Return(_) | Insn::Throw | Insn::Ret)
+    }
+
     /// What it holds on the heap.
     pub fn bytes(&self) -> usize {
         match self {

@@ -12,6 +12,7 @@ mod probes;
 mod rewrite;
 mod seams;
 mod spins;
+mod subroutines;
 mod tallies;
 mod thresholds;
 mod tracking;
@@ -144,7 +145,7 @@ impl Program {
             self.seed_code(method, &mut bytecode)?;
             add_probes(&mut bytecode, self.settings.probing);
         }
-        let bytecode = lower::inline_subroutines(bytecode).map_err(|cause| corrupt(&cause))?;
+        let bytecode = subroutines::inline(bytecode).map_err(|cause| corrupt(&cause))?;
         let mut bytecode = thresholds::insert(bytecode, method.id, &self.settings.watched_regions);
         seams::redirect(class, &mut bytecode);
         natives::time::instrument_scheduled_task(&class.name, &method.name, &mut bytecode);

@@ -18,7 +18,7 @@ pub type Malformed = Box<dyn std::error::Error + Send + Sync>;
 const MAX_CONSTANT_DEPTH: u32 = 8;
 
 /// What a class's members, or one method's code, may take in memory. Constants are copied to each use.
-pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
+const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
 /// Counts towards [`MAX_EXPANDED_BYTES`].
 #[derive(Default)]

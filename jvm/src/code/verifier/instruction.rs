@@ -15,8 +15,7 @@ fn dotted(class: &str) -> String {
 }
 
 impl Verifier<'_> {
-    /// Whether control can go on to the next instruction.
-    pub(super) fn instruction(&mut self, label: Label, insn: &Insn) -> Checked<bool> {
+    pub(super) fn instruction(&mut self, label: Label, insn: &Insn) -> Checked<()> {
         match *insn {
             Insn::Nop | Insn::Probe(_) => {}
             Insn::Push(ref constant) => self.constant(constant),
@@ -103,7 +102,7 @@ impl Verifier<'_> {
             }
             Insn::MonitorEnter | Insn::MonitorExit => self.discard(1)?,
         }
-        Ok(!matches!(insn, Insn::Goto(_) | Insn::Switch(..) | Insn::Return(_) | Insn::Throw))
+        Ok(())
     }
 
     fn constant(&mut self, constant: &Constant) {

@@ -141,12 +141,12 @@ impl Verifier<'_> {
             let insn = self.bytecode.insns.get(label as usize).ok_or("control runs off the end")?;
             self.reach_handlers(label)?;
             let offset = self.bytecode.points[label as usize].offset;
-            let goes_on = self.instruction(label, insn).map_err(|rejection| match rejection {
+            self.instruction(label, insn).map_err(|rejection| match rejection {
                 Rejection::Corrupt(cause) => format!("at offset {offset}, {cause}").into(),
                 unloadable => unloadable,
             })?;
             label += 1;
-            if !goes_on {
+            if !insn.falls_through() {
                 return Ok(());
             } else if is_target[label as usize] {
                 return self.reach(label);
