@@ -1,5 +1,6 @@
 import gov.nasa.jpf.util.TypeRef;
 import gov.nasa.jpf.util.test.TestJPF;
+import gov.nasa.jpf.vm.Verify;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
@@ -22,6 +23,17 @@ public class ExpectationsTest extends TestJPF {
         if (verifyNoPropertyViolation()) {
             incrementTwice();
             assertTrue(count >= 1);
+        }
+    }
+
+    @Test
+    public void rightCounters() {
+        if (verifyNoPropertyViolation()) {
+            Verify.putValue("odd = \0", Verify.getInt(1, 3));
+            Verify.incrementCounter(7);
+        } else {
+            assertEquals(3, Verify.getCounter(7));
+            assertEquals(3, Verify.getValue("odd = \0"));
         }
     }
 

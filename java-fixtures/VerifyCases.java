@@ -122,6 +122,12 @@ public class VerifyCases {
         }
     }
 
+    static void countsWithoutBound() {
+        while (Verify.getBoolean()) {
+            plain++;
+        }
+    }
+
     static void rollsADie() {
         add(new Random(1).nextInt(6));
     }

@@ -12,8 +12,10 @@ fn a_test_passes_only_with_the_outcome_that_it_expects() {
     java.current_dir(scratch.path("")).env("INTERLEAF", BINARY);
     java.arg("-cp").arg(env::join_paths(["interleaf-api.jar", "classes"]).unwrap());
     let run = Run::of(java.args(["gov.nasa.jpf.tool.RunTest", "ExpectationsTest"]));
-    run.has_status(1).says("tests: 8, failures: 3, errors: 0");
-    for name in ["rightCleanRun", "rightDeadlock", "rightDetails", "rightException", "rightRace"] {
+    run.has_status(1).says("tests: 9, failures: 3, errors: 0");
+    for name in
+        ["rightCleanRun", "rightCounters", "rightDeadlock", "rightDetails", "rightException", "rightRace"]
+    {
         run.says(&format!("{name}: ok"));
     }
     run.says("but the search was incomplete").says("trace #1");

@@ -118,6 +118,12 @@ fn an_endless_loop_is_an_error_on_request() {
 }
 
 #[test]
+fn the_instruction_budget_ends_a_search() {
+    let budget = ["+listener=.listener.BudgetChecker", "+budget.max_insn=1000"];
+    check("countsWithoutBound", &budget).has_status(3).says("instruction");
+}
+
+#[test]
 fn the_stack_depth_can_be_limited() {
     check("recursesFiftyDeep", &[]).has_status(0);
     check("recursesFiftyDeep", &["+listener=.listener.StackDepthChecker"]).says("StackOverflowError");
