@@ -270,6 +270,16 @@ public class Toolkit {
         turn.run();
     }
 
+    // expect: ok
+    static void randomPausesAreFinite() throws Exception {
+        start(() -> {
+            while (true) {
+                Thread.sleep(ThreadLocalRandom.current().nextInt(10, 100));
+                v = 1 - v;
+            }
+        });
+    }
+
     // expect: exception
     static void iterationNoticesChange() throws Exception {
         List<Integer> items = Collections.synchronizedList(new ArrayList<>(List.of(1, 2)));

@@ -31,7 +31,6 @@ pub const NATIVES: Table = &[
             ("park", park),
             ("unpark", unpark),
             ("blocker", blocker),
-            ("threadSeed", |vm, _| give(vm.program.settings.random_seed)),
             ("beginAtomic", begin_atomic),
             ("endAtomic", end_atomic),
         ],
@@ -276,12 +275,10 @@ fn unpark(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
 fn blocker(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
     let index = observe(vm, args.object(0)?, Location::THREAD_STATES)?
         .filter(|&index| vm.threads[index].is_suspended);
-    give(
-        index
-            .and_then(|index| vm.thread(index))
-            .and_then(|thread| thread.waits_on.or(thread.blocked_on))
-            .unwrap_or_default(),
-    )
+    let thread = index.and_then(|index| vm.thread(index));
+    let blocker = thread.and_then(|thread| thread.waits_on.or(thread.blocked_on)).unwrap_or_default();
+    vm.share(blocker);
+    give(blocker)
 }
 
 /// From its first action that is not free, a section is one visible action.

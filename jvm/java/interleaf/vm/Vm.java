@@ -60,7 +60,6 @@ public final class Vm {
     public static native int awaitNotice(Object lock, boolean interruptible, long nanos);
     public static native int reenter(Object monitor, int holds);
 
-    public static native long threadSeed();
     public static native int jdkRelease();
     static native boolean isLibrary(Object object);
     /** Whether a synchroniser that can do without a queue keeps one. */

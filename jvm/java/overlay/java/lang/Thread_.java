@@ -14,13 +14,13 @@ public class Thread_ {
     int number;
     volatile boolean interrupted;
     public long tid;
-    public long threadLocalRandomSeed;
     public int threadLocalRandomProbe;
     /** From the generators that have no seed. */
     long numbersDrawn;
     private ClassLoader contextClassLoader;
     /** From JDK 21. */
     ThreadContainer_ container;
+    private Object[] scopedValueCache;
 
     private native void exit();
 
@@ -38,6 +38,17 @@ public class Thread_ {
         }
     }
 
+    native void start$original(ThreadContainer_ container);
+
+    /** From JDK 21. A container without an owner only groups threads for dumps. */
+    void start(ThreadContainer_ container) {
+        if (container.owner() == null) {
+            start();
+        } else {
+            start$original(container);
+        }
+    }
+
     private void start0() {
         Vm.start(self(), self().isDaemon());
     }
@@ -47,6 +58,14 @@ public class Thread_ {
         if (task != null) {
             task.run();
         }
+    }
+
+    static Object[] scopedValueCache() {
+        return ((Thread_) (Object) Thread.currentThread()).scopedValueCache;
+    }
+
+    static void setScopedValueCache(Object[] cache) {
+        ((Thread_) (Object) Thread.currentThread()).scopedValueCache = cache;
     }
 
     public void leaveContainer() {

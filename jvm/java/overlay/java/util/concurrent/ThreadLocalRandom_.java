@@ -1,6 +1,6 @@
 package overlay.java.util.concurrent;
 
-import interleaf.vm.Vm;
+import interleaf.vm.Host;
 import overlay.java.lang.Thread_;
 
 public class ThreadLocalRandom_ {
@@ -11,11 +11,14 @@ public class ThreadLocalRandom_ {
         return (int) (((Thread_) (Object) Thread.currentThread()).tid * GOLDEN_GAMMA >>> 32) | 1;
     }
 
-    /** Seeds by the thread's id, since the order in which threads come here would split states. */
+    /** The thread's sequence, as every generator without a seed has it. */
+    final long nextSeed() {
+        return Host.random() * GOLDEN_GAMMA;
+    }
+
+    /** Goes by the thread's id, since the order in which threads come here would split states. */
     static void localInit() {
         Thread_ thread = (Thread_) (Object) Thread.currentThread();
-        long mixed = thread.tid * GOLDEN_GAMMA;
-        thread.threadLocalRandomSeed = mixed ^ Vm.threadSeed();
         thread.threadLocalRandomProbe = (int) thread.tid * (int) (GOLDEN_GAMMA >>> 32);
     }
 }

@@ -1,4 +1,6 @@
 package overlay.jdk.internal.vm;
 
-/** Only names the class, which exists from JDK 21. */
-public class ThreadContainer_ {}
+/** From JDK 21. */
+public class ThreadContainer_ {
+    public native Thread owner();
+}

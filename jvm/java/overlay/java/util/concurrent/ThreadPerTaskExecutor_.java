@@ -1,0 +1,17 @@
+package overlay.java.util.concurrent;
+
+import interleaf.vm.ThreadSet;
+import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+
+/** From JDK 21. */
+class ThreadPerTaskExecutor_ {
+    private Set<Thread> threads;
+
+    private native void $init$original(ThreadFactory factory);
+
+    private void $init(ThreadFactory factory) {
+        $init$original(factory);
+        threads = new ThreadSet();
+    }
+}
