@@ -220,8 +220,9 @@ impl<'a, 'p> Narrator<'a, 'p> {
         let receiver = receiver.filter(|&object| !is_incidental(self, object));
         self.receivers.insert(thread, receiver.unwrap_or_default());
 
+        let is_state = |field: &str| matches!(field, "state" | "writeHolds" | "readers");
         let state = call.iter().rev().find_map(|happening| match happening.what {
-            What::Write(cell, state) if machine.program.field_of(cell.location)?.name == "state" => {
+            What::Write(cell, state) if is_state(&machine.program.field_of(cell.location)?.name) => {
                 Some((cell, state))
             }
             _ => None,

@@ -31,14 +31,15 @@ enum Feature {
     Section,
     Choice,
     Own,
+    Ticket,
 }
 
 use Feature::*;
 
-const FEATURES: [Feature; 25] = [
+const FEATURES: [Feature; 26] = [
     Plain, Volatile, Array, Escape, Monitor, Wait, Lock, TryLock, Condition, Atomic, Semaphore, Latch,
     ReadWrite, Interrupt, Join, Liveness, Park, ClassInit, Loop, Daemon, Twins, Identity, Section, Choice,
-    Own,
+    Own, Ticket,
 ];
 
 pub struct Generated {
@@ -61,7 +62,10 @@ pub fn generate(seed: u64) -> Generated {
     let mut rng = Rng::with_seed(seed);
     let mut features: Vec<_> = (0..rng.usize(1..5)).map(|_| FEATURES[rng.usize(..FEATURES.len())]).collect();
 
-    features.extend([[Plain, Plain], [Plain, Volatile], [Plain, Monitor], [Twins, Monitor]][rng.usize(..4)]);
+    features.extend(
+        [[Plain, Plain], [Plain, Volatile], [Plain, Monitor], [Twins, Monitor], [Twins, Ticket]]
+            [rng.usize(..5)],
+    );
     let (threads, size) =
         [(1, 2), (1, 3), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5), (3, 2), (3, 3)][rng.usize(..9)];
     let has = |wanted: &[Feature]| wanted.iter().any(|feature| features.contains(feature));
@@ -297,10 +301,12 @@ main = Thread.currentThread();
             Park => self.fill(&["LockSupport.park();", "LockSupport.parkNanos(5);", "LockSupport.unpark($T);", "LockSupport.unpark($T);"]),
             Section => self.fill(&["Verify.beginAtomic(); try { $B $B } finally { Verify.endAtomic(); }"]),
             Choice => self.fill(&["r = mix(r, Verify.getInt(0, 1));", "if (Verify.getBoolean()) { $B }"]),
+            Ticket => self.fill(&["synchronized (m0) { r = mix(r, x); x = (x + 1) % 3; }", "synchronized (m1) { r = mix(r, n.getAndSet(1)); }"]),
             Own => self.fill(&["own.f = (own.f + 1) % 3;", "r = mix(r, own.f);", "$N = own;", "r = mix(r, $N == own);", "{ Node d = $N; if (d != null) d.f = 2; }"]),
             ClassInit => self.fill(&["r = mix(r, A.a);", "r = mix(r, B.b);"]),
             Loop => self.fill(&["while ($C) { $B }", "while ($C) { }", "if ($C) while (true) { r = (r + 1) % 2; $B }"]),
-            Identity => self.fill(&["r = mix(r, Thread.currentThread() == $T);", "r = mix(r, Thread.currentThread().getName().endsWith(\"0\"));"]),
+            Identity => self.fill(&["r = mix(r, Thread.currentThread() == $T);",
+"synchronized (m0) { if (Thread.currentThread() == t0) r = mix(r, y); y = 1; }", "r = mix(r, Thread.currentThread().getName().endsWith(\"0\"));"]),
         };
         statement + "\n"
     }

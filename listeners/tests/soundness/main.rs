@@ -48,6 +48,7 @@ fn compile(programs: &[Generated], folder: &Path) {
     assert!(
         Command::new(jdk().join("bin/javac"))
             .current_dir(folder)
+            .arg("-J-XX:TieredStopAtLevel=1")
             .args(["-cp", ".", "-sourcepath", API_SOURCES, "-d", "."])
             .args(files)
             .status()
