@@ -180,6 +180,23 @@ public class Reductions {
         assert one.number < other.number;
     }
 
+    // expect: race
+    static void mainChangesTwinsAfterStartingThem() throws Exception {
+        for (int i = 0; i < 2; i++) {
+            Ticket ticket = new Ticket();
+            new Thread(ticket).start();
+            ticket.number = -1;
+        }
+    }
+
+    // expect: exception
+    static void threadWithFieldsNamedLikeThreads() throws Exception {
+        new Thread(() -> Integer.parseInt("x")) {
+            final int[] name = {1};
+            final Object target = this;
+        }.start();
+    }
+
     // expect: deadlock
     static void mainActsBetweenJoiningTwins() throws Exception {
         CountDownLatch gate = new CountDownLatch(1);

@@ -156,11 +156,12 @@ impl<'p> Machine<'p> {
         Value::decode(self.cell_type(cell).0, word)
     }
 
-    /// The instance field with this name, declared or inherited.
+    /// The instance field with this name. If a subclass has one too, as a thread may have its own `name`,
+    /// this is the superclass's.
     pub fn field_value(&self, object: Ref, name: &str) -> Option<Value> {
-        let field = self
-            .program
-            .find_field(self.class_of(object), &|field| field.name == name && !field.is_static())?;
+        let declared =
+            self.program.lineage(self.class_of(object)).filter_map(|class| class.declared_field(name));
+        let field = declared.filter(|field| !field.is_static()).last()?;
         Some(self.value_at(self.field_cell(object, field)))
     }
 

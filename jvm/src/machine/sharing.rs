@@ -196,6 +196,11 @@ impl Sharing {
         if is_write { code == self.own } else { code == READ_BY_MANY || code | 1 == self.own }
     }
 
+    /// Whether this machine has used the location as a free one in this round.
+    pub fn has_been_free(&self, location: Location) -> bool {
+        !matches!(self.code(location), UNTOUCHED | GUARDED | VISIBLE)
+    }
+
     /// The level of a location that the running thread is about to use.
     #[inline]
     pub fn classify(&mut self, program: &Program, location: Location, is_write: bool, usage: Usage) -> Level {

@@ -21,6 +21,9 @@ use crate::program::Location;
 
 const MAIN: u32 = 0;
 
+/// From this JDK on, a thread keeps its task in a holder.
+const HOLDER_RELEASE: u16 = 19;
+
 #[derive(Clone, Default)]
 pub struct Symmetry {
     /// Each set of twins, by index.
@@ -53,8 +56,11 @@ impl Symmetry {
 impl Machine<'_> {
     /// The `Runnable` that a `Thread` was given.
     fn given_task(&self, thread: Ref) -> Option<Ref> {
-        self.field_object(thread, "target")
-            .or_else(|| self.field_object(self.field_object(thread, "holder")?, "task"))
+        if self.program.release() < HOLDER_RELEASE {
+            self.field_object(thread, "target")
+        } else {
+            self.field_object(self.field_object(thread, "holder")?, "task")
+        }
     }
 
     /// The machine has just taken the opening step.
@@ -121,10 +127,22 @@ impl Machine<'_> {
         for object in tasks.iter().flat_map(|&(_, task)| closure(&mut is_public, task)) {
             *users.entry(object).or_default() += 1;
         }
-        // An eternal object can be named again at any time.
-        let is_common = |&(object, users): &(Ref, u32)| users > 1 || object.0 < super::ETERNAL_WORDS;
+        // An eternal object can be named again at any time. And what main did to an object after starting
+        // its thread must be seen to race with that thread, as a copy would not be.
+        let is_common = |&(object, users): &(Ref, u32)| {
+            users > 1 || object.0 < super::ETERNAL_WORDS || self.may_have_been_used(object)
+        };
         publish(&mut is_public, users.into_iter().filter(is_common).map(|common| common.0).collect());
         tasks.iter().map(|&(index, task)| (index, closure(&mut is_public, task))).collect()
+    }
+
+    /// Whether a free action of this round may have touched the object.
+    fn may_have_been_used(&self, object: Ref) -> bool {
+        let (site, fields) = (self.heap.header(object).site(), &self.class_of(object).slot_locations);
+        [site.monitor(), site.contents(), site.queue()]
+            .iter()
+            .chain(fields)
+            .any(|&location| self.sharing.has_been_free(location))
     }
 
     /// For each object but the first, the place of an earlier one that refers to it, and the slot that does.

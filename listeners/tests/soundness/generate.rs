@@ -120,6 +120,8 @@ static void pause() throws InterruptedException {{}}\n",
             self.rng.u8(1..3),
         );
         let (mut create, mut start, mut join) = (String::new(), String::new(), String::new());
+        let meddling =
+            if self.has(Own) { self.pick(&["", "task#.own.f = 1;", "r = mix(r, task#.own.f);"]) } else { "" };
         for thread in 0..self.threads {
             let is_twin = thread > 0 && self.has(Twins) && self.rng.u8(..4) > 0;
             let is_daemon = self.has(Daemon) && self.rng.bool();
@@ -132,13 +134,18 @@ static void pause() throws InterruptedException {{}}\n",
             };
             let report = if self.has(Daemon) && self.has(Twins) { "" } else { &report };
             writeln!(source, "static void run{thread}(Node own) {{ int r = 0;\n{body}{report} }}").unwrap();
-            writeln!(create, "t{thread} = new Thread(new Task({}));", if is_twin { 0 } else { thread })
-                .unwrap();
+            writeln!(
+                create,
+                "Task task{thread} = new Task({}); t{thread} = new Thread(task{thread});",
+                if is_twin { 0 } else { thread }
+            )
+            .unwrap();
             if is_daemon {
                 writeln!(create, "t{thread}.setDaemon(true);").unwrap();
             }
             let between = if self.rng.u8(..8) == 0 { self.body(1) } else { String::new() };
-            writeln!(start, "t{thread}.start();\n{between}").unwrap();
+            writeln!(start, "t{thread}.start(); {}\n{between}", meddling.replace("#", &thread.to_string()))
+                .unwrap();
             if !is_daemon && self.rng.u8(..8) > 0 {
                 let between = if self.rng.u8(..8) == 0 { self.body(1) } else { String::new() };
                 writeln!(
