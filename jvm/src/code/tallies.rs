@@ -65,9 +65,11 @@ fn flag(vm: &Machine<'_>, collection: Ref) -> Option<Location> {
     (header.is_shared() && !vm.in_prologue).then(|| header.site().queue())
 }
 
-/// What a modification adds to `modCount`.
+/// What a modification adds to `modCount`. One that races counts too, since a trace will show it.
 fn modification(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {
-    Ok(flag(vm, args.get(0)).is_none_or(|flag| vm.sharing.is_exposed(flag)).word())
+    let Some(flag) = flag(vm, args.get(0)) else { return Ok(1) };
+    let field = vm.library_field(args.get(0), "modCount").location;
+    Ok((vm.sharing.is_exposed(flag) || vm.sharing.is_exposed(field)).word())
 }
 
 fn observe(vm: &mut Machine<'_>, args: Args<'_>) -> Flow<u64> {

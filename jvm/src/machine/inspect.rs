@@ -159,10 +159,24 @@ impl<'p> Machine<'p> {
     /// The instance field with this name. If a subclass has one too, as a thread may have its own `name`,
     /// this is the superclass's.
     pub fn field_value(&self, object: Ref, name: &str) -> Option<Value> {
+        Some(self.value_at(self.field_cell(object, self.topmost_field(object, name)?)))
+    }
+
+    fn topmost_field(&self, object: Ref, name: &str) -> Option<&'p Field> {
         let declared =
             self.program.lineage(self.class_of(object)).filter_map(|class| class.declared_field(name));
-        let field = declared.filter(|field| !field.is_static()).last()?;
-        Some(self.value_at(self.field_cell(object, field)))
+        declared.filter(|field| !field.is_static()).last()
+    }
+
+    /// That field, for library code whose own class has it. A class must always ask for the same name.
+    pub(crate) fn library_field(&mut self, object: Ref, name: &str) -> &'p Field {
+        let class = self.heap.header(object).class();
+        if let Some(field) = self.library_fields.get(&class) {
+            return field;
+        }
+        let field = self.topmost_field(object, name).expect("the caller's class declares it");
+        self.library_fields.insert(class, field);
+        field
     }
 
     /// The object in that field, unless it is null.

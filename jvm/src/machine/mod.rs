@@ -103,8 +103,8 @@ pub struct Machine<'p> {
     ops: Vec<Op>,
     owners: Vec<Option<&'p Code>>,
     dispatch: FxHashMap<(ClassId, MethodId), Pc>,
-    /// For each class of latch, semaphore or future, the field that threads wait on.
-    pub(crate) awaited_fields: FxHashMap<ClassId, &'p Field>,
+    /// For a class of latch, future or collection, the one field that the machine looks at.
+    library_fields: FxHashMap<ClassId, &'p Field>,
 
     // The running thread.
     pub(crate) current: u32,
@@ -184,7 +184,7 @@ impl<'p> Machine<'p> {
             ops: Vec::new(),
             owners: Vec::new(),
             dispatch: FxHashMap::default(),
-            awaited_fields: FxHashMap::default(),
+            library_fields: FxHashMap::default(),
             current: 0,
             pc: 0,
             base: 0,

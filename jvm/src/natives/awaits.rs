@@ -30,11 +30,8 @@ fn await_field(
     goal: Goal,
     lasts: bool,
 ) -> Flow<u64> {
-    let (object, program, class) = (args.get(0), vm.program, vm.class_of(args.get(0)));
-    // A subclass of the program's may have a field of that name too.
-    let find = || program.lineage(class).filter_map(|class| class.declared_field(name)).last();
-    let field =
-        *vm.awaited_fields.entry(class.id).or_insert_with(|| find().expect("only its own class waits on it"));
+    let object = args.get(0);
+    let field = vm.library_field(object, name);
     let is_contended =
         vm.watches(vm.heap.header(object)) && vm.classify(field.location, false, Usage::Probe) != Level::Free;
     let action = if is_contended && !lasts { Action::Visible } else { Action::Free };
