@@ -111,7 +111,7 @@ pub struct Sharing {
     codes: Vec<Code>,
     /// The code for "written by the running thread".
     own: Code,
-    /// Some action of this round went by as free and was not, so footprints may lack what orders them.
+    /// Some action of this round went by as free or guarded and was not, so footprints may lack what orders them.
     pub has_refuted: bool,
     /// Every cell and lock is visible, with no need to learn of it.
     sees_all: bool,
@@ -207,6 +207,7 @@ impl Sharing {
         match self.code(location) {
             VISIBLE => Level::Visible,
             GUARDED if usage == Usage::Probe => {
+                self.has_refuted = true;
                 self.expose(location);
                 Level::Visible
             }

@@ -32,14 +32,16 @@ enum Feature {
     Choice,
     Own,
     Ticket,
+    Fresh,
+    Signature,
 }
 
 use Feature::*;
 
-const FEATURES: [Feature; 26] = [
+const FEATURES: [Feature; 28] = [
     Plain, Volatile, Array, Escape, Monitor, Wait, Lock, TryLock, Condition, Atomic, Semaphore, Latch,
     ReadWrite, Interrupt, Join, Liveness, Park, ClassInit, Loop, Daemon, Twins, Identity, Section, Choice,
-    Own, Ticket,
+    Own, Ticket, Fresh, Signature,
 ];
 
 pub struct Generated {
@@ -109,7 +111,8 @@ static final ReadWriteLock rw = new ReentrantReadWriteLock();
 static final AtomicInteger n = new AtomicInteger();
 static final Semaphore s = new Semaphore({}, {});
 static final CountDownLatch latch = new CountDownLatch({});
-static Thread main, t0, t1, t2;
+static Thread main, t0, t1, t2, signer;
+static Node newest;
 static int mix(int r, int seen) {{ return (r * 3 + seen + 1) % 7; }}
 static int mix(int r, boolean seen) {{ return mix(r, seen ? 1 : 0); }}
 static void pause() throws InterruptedException {{}}\n",
@@ -164,6 +167,9 @@ static void pause() throws InterruptedException {{}}\n",
             join.clear();
         } else if self.rng.bool() {
             join += "r = mix(mix(mix(r, x), y), v);\n";
+        }
+        if self.has(Fresh) || self.has(Signature) {
+            join += "synchronized (m2) { r = mix(mix(r, signer == t1), newest == null ? 2 : newest.g); }\n";
         }
         source
             + &format!(
@@ -309,6 +315,8 @@ main = Thread.currentThread();
             Section => self.fill(&["Verify.beginAtomic(); try { $B $B } finally { Verify.endAtomic(); }"]),
             Choice => self.fill(&["r = mix(r, Verify.getInt(0, 1));", "if (Verify.getBoolean()) { $B }"]),
             Ticket => self.fill(&["synchronized (m0) { r = mix(r, x); x = (x + 1) % 3; }", "synchronized (m1) { r = mix(r, n.getAndSet(1)); }"]),
+            Fresh => self.fill(&["synchronized (m2) { newest = new Node($K + r, false); }"]),
+            Signature => self.fill(&["synchronized (m2) { signer = Thread.currentThread(); }"]),
             Own => self.fill(&["own.f = (own.f + 1) % 3;", "r = mix(r, own.f);", "$N = own;", "r = mix(r, $N == own);", "{ Node d = $N; if (d != null) d.f = 2; }"]),
             ClassInit => self.fill(&["r = mix(r, A.a);", "r = mix(r, B.b);"]),
             Loop => self.fill(&["while ($C) { $B }", "while ($C) { }", "if ($C) while (true) { r = (r + 1) % 2; $B }"]),

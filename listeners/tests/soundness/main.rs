@@ -19,7 +19,7 @@ use interleaf_jvm::{EmbeddedClasses, Entry, Machine, Program, Reduction, Setting
 
 use walkdir::WalkDir;
 
-const QUICK_SEEDS: &str = "0..120";
+const QUICK_SEEDS: &str = "0..150";
 const API_SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src");
 const BATCH: usize = 250;
 
