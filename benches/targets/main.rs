@@ -15,7 +15,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERIFIED: &str = "no errors detected";
 
 /// Concurrent workloads that take over a second on one worker.
-const LONG: [&str; 3] = ["LockFreeStack 3 3", "SafeCounter 12 12", "LoggedBank 7 4 3"];
+const LONG: [&str; 3] = ["LockFreeStack 3 3", "BarrierSimulation 8 2 10", "CachedSquares 4 3"];
 
 type Group = (&'static str, fn(&Bench));
 
@@ -208,11 +208,16 @@ impl Bench {
     }
 
     fn visited_set(&self) {
-        let (small, large) = (self.check(LONG[0]), self.check("LockFreeStack 3 4"));
+        let search_for = |limit: &str| {
+            let mut command = with_words(Command::new(env!("CARGO_BIN_EXE_interleaf")), limit);
+            command.arg("-cp").arg(self.scratch.path());
+            measure(with_words(command, "LockFreeStack 4 4"), "new=")
+        };
+        let (small, large) = (search_for("--time-limit=1s"), search_for("--time-limit=20s"));
         let per_state =
             (large.peak_bytes - small.peak_bytes) as f64 / (large.states() - small.states()) as f64;
         println!(
-            "| LockFreeStack 3 4 | {} states | {large} | {per_state:.1} bytes for each further state |",
+            "| LockFreeStack 4 4, cut short | {} states | {large} | {per_state:.1} bytes for each further state |",
             large.states()
         );
     }

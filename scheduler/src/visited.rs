@@ -171,6 +171,9 @@ pub struct Visited {
     reserved: Apart<AtomicUsize>,
     /// Asks the workers to let go of the table.
     growing: AtomicBool,
+    /// Held by the worker that grows the table. A worker that has let go waits here, or else it would
+    /// take the table again before the sleeping writer could.
+    turnstile: Mutex<()>,
     bytes: AtomicUsize,
 }
 
@@ -186,6 +189,7 @@ impl Visited {
     }
 
     fn grow(&self, resources: &dyn Resources) -> Result<(), Cut> {
+        let _turn = lock(&self.turnstile);
         self.growing.store(true, Relaxed);
         let mut table = self.table.write().expect("no worker panics while it grows the table");
         self.growing.store(false, Relaxed);
@@ -258,6 +262,9 @@ impl<'a> Claims<'a> {
             self.quota = QUOTA;
         }
         loop {
+            if self.visited.growing.load(Relaxed) {
+                drop(lock(&self.visited.turnstile));
+            }
             let table = self.visited.table.read().expect("no worker panics while it grows the table");
             if self.visited.reserved.0.load(Relaxed) <= table.buckets * LOAD {
                 return Ok(self.table.insert(table));

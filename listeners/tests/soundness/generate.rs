@@ -75,6 +75,8 @@ pub fn generate(seed: u64) -> Generated {
         (has(&[Loop]), !has(&[TryLock, Interrupt, Liveness, Park, ClassInit, ReadWrite, Section]));
     let name = format!("P{seed}");
     let source = Generator { rng, features, threads, budget: 0 }.program(&name, size);
+    // A join of a thread whose monitor the program takes is a loop on `isAlive`.
+    let orders_visibly = orders_visibly && !source.contains("synchronized (t");
     Generated { name, source, may_loop, orders_visibly }
 }
 
