@@ -169,6 +169,26 @@ public class Reductions {
     }
 
     // expect: exception
+    static void twinsLearnTheirNamesLate() {
+        Thread[] threads = new Thread[3];
+        Runnable queue = () -> {
+            int number;
+            synchronized (a) {
+                number = ++x;
+            }
+            synchronized (b) {
+                assert ++v != 1 || x != 3 || number != 2 || Thread.currentThread() != threads[0];
+            }
+        };
+        for (int i = 0; i < threads.length; i++) {
+            threads[i] = new Thread(queue);
+        }
+        for (Thread thread : threads) {
+            thread.start();
+        }
+    }
+
+    // expect: exception
     static void twinsKeepResultsThatMainReads() throws Exception {
         Ticket one = new Ticket();
         Ticket other = new Ticket();
