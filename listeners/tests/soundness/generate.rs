@@ -70,14 +70,14 @@ pub fn generate(seed: u64) -> Generated {
     );
     let (threads, size) =
         [(1, 2), (1, 3), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5), (3, 2), (3, 3)][rng.usize(..9)];
-    let has = |wanted: &[Feature]| wanted.iter().any(|feature| features.contains(feature));
-    let (may_loop, orders_visibly) =
-        (has(&[Loop]), !has(&[TryLock, Interrupt, Liveness, Park, ClassInit, ReadWrite, Section]));
     let name = format!("P{seed}");
-    let source = Generator { rng, features, threads, budget: 0 }.program(&name, size);
-    // A join of a thread whose monitor the program takes is a loop on `isAlive`.
-    let orders_visibly = orders_visibly && !source.contains("synchronized (t");
-    Generated { name, source, may_loop, orders_visibly }
+    let mut generator = Generator { rng, features, threads, budget: 0 };
+    let source = generator.program(&name, size);
+    let hides_order = [TryLock, Interrupt, Liveness, Park, ClassInit, ReadWrite, Section];
+    // A join of a thread whose monitor the program takes is a loop on `isAlive`, which hides order too.
+    let orders_visibly =
+        !hides_order.into_iter().any(|feature| generator.has(feature)) && !source.contains("synchronized (t");
+    Generated { name, source, may_loop: generator.has(Loop), orders_visibly }
 }
 
 impl Generator {
