@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use interleaf_jvm::{
     Entry, Listener, Listeners, Machine, Origin, Probing, Program, Sources, TESTED_RELEASES,
 };
-use interleaf_scheduler::{Fault, Inspector, System};
+use interleaf_scheduler::{Fault, Inspector, Search, System};
 
 use crate::budget::{Allowance, Budget};
 use crate::compiler::Compiler;
@@ -28,7 +28,7 @@ use crate::locate::{Located, locate, shown};
 use crate::properties::{Formulas, Properties};
 use crate::replay::{Replayer, SourceFiles};
 use crate::report::{Counterexample, PropertyStatus, Report, Subject, Verdict, listed};
-use crate::search::{Plan, Searcher};
+use crate::search::{Plan, Searcher, Varied, Verdicts, Whole};
 use crate::{Config, api};
 pub(crate) use conclusion::HIDDEN_HOST;
 pub(crate) use confinement::Confinement;
@@ -174,7 +174,8 @@ impl Check {
         }
         observer.started(report);
 
-        let searcher = Searcher { plan, budget: &budget, shows_progress: observer.wants_progress() };
+        let (shows_progress, finds_hangs) = (observer.wants_progress(), selection.finds_hangs);
+        let searcher = Searcher { plan, budget: &budget, shows_progress, finds_hangs };
         let explored = self.explore(&program, &located, &searcher, &selection, &properties, report);
         let users =
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
@@ -202,6 +203,7 @@ impl Check {
             config: &self.config,
             inspectors: &inspectors,
             properties,
+            finds_hangs: selection.finds_hangs,
             budget: searcher.budget,
             sources: SourceFiles::new(located.source_path.clone(), self.config.get(keys::SOURCE_ENCODING)?),
             shrink_time: self.config.get(keys::REPORT_SHRINK_TIME)?.unwrap_or_default(),
@@ -209,9 +211,17 @@ impl Check {
         if let Some(file) = self.config.get(keys::SCHEDULE_REPLAY) {
             return searcher.budget.watch(Allowance::STRICT, || replayer.replay(&machine, &file, report));
         }
-        let (mut outcome, verdicts) = searcher.run(machine, &inspectors, |search, machine| {
-            replayer.survey(search, &machine, report).map(|()| properties.search(search, machine))
-        })?;
+        replayer.survey(&Search { hangs: None, ..searcher.search(&inspectors) }, &machine, report)?;
+        let whole = Whole {
+            searcher,
+            inspectors: &inspectors,
+            properties,
+            varies_surroundings: self.config.checks(keys::CHECK_SURROUNDINGS)?,
+            is_patient: self.config.checks(keys::CHECK_PATIENCE)?,
+        };
+        let (Verdicts { mut outcome, properties: verdicts }, varied) = whole.search(machine)?;
+        report.warnings.extend(varied.iter().filter_map(Varied::warning));
+        report.sections.extend(Varied::section(&varied));
         // What follows runs steps again.
         outcome.system.mute(true);
         report.sections.extend(appendices::lasting_effects(&outcome.system));

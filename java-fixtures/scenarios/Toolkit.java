@@ -135,7 +135,7 @@ public class Toolkit {
         ExecutorService pool = Executors.newSingleThreadExecutor();
         pool.execute(() -> x++);
         pool.shutdown();
-        assert pool.awaitTermination(5, SECONDS);
+        assert pool.awaitTermination(500, MILLISECONDS);
     }
 
     // expect: ok

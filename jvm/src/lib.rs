@@ -32,7 +32,7 @@ mod listener;
 
 mod machine;
 
-pub use exec::{Counter, Failure, Foresight, Halted, Happening, Mark, Refusal, Thrown};
+pub use exec::{Counter, Failure, Foresight, Halted, Happening, Mark, RECORDED_FRAMES, Refusal, Thrown};
 pub use ids::{ClassId, MethodId, Ref};
 pub use interleaf_classfile::arithmetic::{Arithmetic, Operator};
 pub use interleaf_classfile::descriptor::{class_name, descriptor_of};
@@ -44,13 +44,13 @@ pub use machine::{Inquiry, Machine, Progress};
 pub use mutation::mutations;
 pub use operation::What;
 pub use program::{
-    Activity, Class, ClassFilter, EmbeddedClasses, Entry, Field, MemoryAccount, Method, MethodCoverage,
-    Mutation, MutationKind, Observed, Position, ProbeResult, Program, Reduction, Region, Sandbox, Settings,
-    Shape, Sources, Tracking, UsersClass, VerifySettings,
+    Activity, Change, Class, ClassFilter, EmbeddedClasses, Entry, Field, Loop, MemoryAccount, Method,
+    MethodCoverage, Mutation, MutationKind, Observed, Position, ProbeResult, Program, Reduction, Region,
+    Sandbox, Settings, Shape, Sources, Tracking, UsersClass, Variation, VerifySettings,
 };
 pub use reduce::{Assumption, Race, RacingAccess};
 pub use state::{Cell, Goal, Need, Objects, Status, Timeout, Until, Value, ring_from};
-pub use view::{ThreadView, Variable, View, captures, census};
+pub use view::{TaskFailure, ThreadView, Variable, View, captures, census};
 
 #[cfg(target_endian = "big")]
 compile_error!("arrays are packed into little-endian words");

@@ -78,7 +78,9 @@ impl Location {
     pub(crate) const DAEMONS: Location = Location(16);
     /// When the library's classes are initialised.
     pub(crate) const LOADING: Location = Location(17);
-    const FAMILIES: u32 = 18;
+    /// The time that remains of the waits of a second or more. A long one counts as a write, and another as a read.
+    pub(crate) const TIMEOUTS: Location = Location(18);
+    const FAMILIES: u32 = 19;
     const INTERRUPTS: u32 = Self::FAMILIES + Family::COUNT as u32;
     const PERMITS: u32 = Self::INTERRUPTS + DISTINCT_THREADS + 1;
 

@@ -27,7 +27,7 @@ impl Listener for FailedAssertion {
     fn judge(&self, event: Event, (): &(), view: View<'_, '_>) -> Vec<Uncaught> {
         match (event, view.failure()) {
             (Event::Stepped(_), Some(failure)) if failure.halted == Some(Halted::Assertion) => {
-                vec![failure.into()]
+                vec![Uncaught::of(&failure.chain)]
             }
             _ => Vec::new(),
         }

@@ -57,7 +57,7 @@ pub struct StuckThread {
 
 impl Standstill {
     #[cold]
-    fn of<'p>(threads: impl Iterator<Item = ThreadView<'p>>) -> Self {
+    pub(crate) fn of<'p>(threads: impl Iterator<Item = ThreadView<'p>>) -> Self {
         let stuck = |ThreadView { index, name, status, is_daemon, in_atomic_section, stack, .. }| {
             let place = stack.iter().find(|at| at.is_users()).map(Place::from);
             StuckThread { index, name, status, is_daemon, in_atomic_section, place }

@@ -3,12 +3,18 @@
 
 mod assertion;
 mod deadlock;
+mod exit;
+mod hang;
 mod place;
 mod race;
 mod uncaught;
+mod unread;
 
 pub use assertion::FailedAssertion;
 pub use deadlock::{Deadlock, Standstill, StuckThread, status_name};
+pub use exit::{Exit, ExitStatus};
+pub use hang::{Cause, Hang, Hangs, Whereabouts};
 pub use place::Place;
 pub use race::{Accessor, DataRace, RaceDetector, RacyVariable};
 pub use uncaught::{Exception, Uncaught, UncaughtException};
+pub use unread::{Unread, UnreadFailures};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use interleaf_jvm::{Failure, Finding, Halted, Listener, Observed, Thrown, View};
+use interleaf_jvm::{Finding, Halted, Listener, Observed, Thrown, View};
 use interleaf_scheduler::Event;
 
 use crate::Place;
@@ -29,8 +29,8 @@ impl Listener for UncaughtException {
     #[inline]
     fn judge(&self, event: Event, (): &(), view: View<'_, '_>) -> Vec<Uncaught> {
         match (event, view.failure()) {
-            (Event::Stepped(_), Some(failure)) if failure.halted != Some(Halted::Assertion) => {
-                vec![failure.into()]
+            (Event::Stepped(_), Some(failure)) if matches!(failure.halted, None | Some(Halted::Named)) => {
+                vec![Uncaught::of(&failure.chain)]
             }
             _ => Vec::new(),
         }
@@ -82,10 +82,10 @@ fn whole(frames: &[Place]) -> String {
     frames.iter().map(|place| format!("\n\tat {place}")).collect()
 }
 
-impl From<&Failure<'_>> for Uncaught {
+impl Uncaught {
     #[cold]
-    fn from(failure: &Failure<'_>) -> Self {
-        let mut chain = failure.chain.iter().map(|Thrown { class, text, stack }| Exception {
+    pub(crate) fn of(chain: &[Thrown<'_>]) -> Self {
+        let mut chain = chain.iter().map(|Thrown { class, text, stack }| Exception {
             class: class.clone(),
             text: text.clone(),
             stack: stack.iter().map(Place::from).collect(),

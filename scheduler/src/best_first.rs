@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::endless::Escapes;
 use crate::expansion::{Expander, Frontier, Successor};
 use crate::round::Round;
 use crate::run::Halt;
@@ -139,7 +140,8 @@ impl<M> Cursor<M> {
 
 pub fn search<S: System>(round: &Round<S>, system: &mut S, order: Order) -> Result<(), Halt> {
     let search = round.run.search;
-    let nowhere = Successor { choice: Choice { thread: 0, option: 0 }, is_trapped: false };
+    let nowhere =
+        Successor { choice: Choice { thread: 0, option: 0 }, state: system.fingerprint(), is_trapped: false };
     let mut tree = Tree {
         order,
         custom: search.rank,
@@ -155,6 +157,7 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, order: Order) -> Resu
     let mut walker = Walker::new(round, system);
     let mut expander = Expander::default();
     let mut traps = TrapFinder::default();
+    let mut escapes = Escapes::default();
     // Looking for traps comes last, as a look goes depth first and so may never end.
     let mut leaves = Vec::new();
     walker.claim_current()?;
@@ -175,8 +178,9 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, order: Order) -> Resu
                 expander.spread_trap(&mut walker, cursor.mark(), &mut tree)?;
             }
             expander.expand(&mut walker, cursor.mark(), &mut tree)?;
-            if tree.nodes.len() == known_nodes && !is_trapped && expander.has_last_resorts(&walker) {
-                leaves.push(node);
+            if tree.nodes.len() == known_nodes && !is_trapped {
+                let is_open = search.hangs.is_some() && !walker.saw_way_out;
+                leaves.extend((is_open || expander.has_last_resorts(&walker)).then_some(node));
             }
             while let Some(limit) = order.queue_limit.filter(|&limit| tree.queue.len() > limit) {
                 tree.queue.pop_last();
@@ -186,10 +190,12 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, order: Order) -> Resu
         }
         let Some(leaf) = leaves.pop() else { return Ok(()) };
         cursor.go_to(&mut walker, &tree.nodes, leaf)?;
+        walker.saw_way_out = false;
+        escapes.note(&mut walker, tree.nodes[leaf].successor.state, true)?;
         if let Some(way) = traps.find(&mut walker)? {
             tree.current = leaf;
             for &choice in way {
-                tree.grow(Successor { choice, is_trapped: false });
+                tree.grow(Successor { choice, ..nowhere });
                 tree.current = tree.nodes.len() - 1;
             }
             tree.nodes[tree.current].successor.is_trapped = true;

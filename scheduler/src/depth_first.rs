@@ -5,6 +5,7 @@
 
 use std::thread::{self, Scope};
 
+use crate::endless::Escapes;
 use crate::expansion::{Expander, Frontier, Successor};
 use crate::pool::{Member, Pool};
 use crate::round::Round;
@@ -54,6 +55,7 @@ struct Worker<'a, S: System> {
     marks: Vec<(u32, S::Mark)>,
     expander: Expander,
     traps: TrapFinder<Fingerprint, Choice, S::Mark>,
+    escapes: Escapes<S::Mark>,
     /// The walker's step count when it last gave work away.
     donated_at: u64,
 }
@@ -65,8 +67,8 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, jobs: usize) -> Resul
     thread::scope(|scope| {
         let member = pool.join();
         let mut worker = Worker::new(round, system);
-        worker.walker.claim_current()?;
-        worker.visit(false)?;
+        let first = worker.walker.claim_current()?.unwrap_or_default();
+        worker.visit(first, false)?;
         while jobs > 1 && worker.advance()? {
             let is_small = worker.walker.steps() < worker.walker.options.solo_steps
                 && round.run.ticks() - first_tick < SOLO_TICKS;
@@ -112,7 +114,7 @@ pub fn search_in_order<S: System>(round: &Round<S>, system: &mut S) -> Result<()
     let mut worker = Worker::new(round, system);
     worker.walker.claim_current()?;
     worker.visit_in_order(false)?;
-    while let Some(Successor { choice, is_trapped }) = worker.backtrack() {
+    while let Some(Successor { choice, is_trapped, .. }) = worker.backtrack() {
         if is_trapped {
             worker.walker.follow(choice)?;
         } else {
@@ -120,7 +122,13 @@ pub fn search_in_order<S: System>(round: &Round<S>, system: &mut S) -> Result<()
             let goes_on = worker.walker.try_step(choice);
             worker.walker.system.mute(true);
             worker.walker.path.push(choice);
-            if !(goes_on? && worker.walker.claim_current()?) {
+            if !goes_on? {
+                continue;
+            }
+            worker.walker.saw_way_out = false;
+            let state = worker.walker.fingerprint();
+            if !worker.walker.claim(state)? {
+                worker.escapes.note(&mut worker.walker, state, true)?;
                 continue;
             }
         }
@@ -138,6 +146,7 @@ impl<'a, S: System> Worker<'a, S> {
             marks: Vec::new(),
             expander: Expander::default(),
             traps: TrapFinder::default(),
+            escapes: Escapes::default(),
             donated_at: 0,
         }
     }
@@ -161,7 +170,7 @@ impl<'a, S: System> Worker<'a, S> {
     fn advance(&mut self) -> Result<bool, Halt> {
         let Some(next) = self.backtrack() else { return Ok(false) };
         self.walker.follow(next.choice)?;
-        self.visit(next.is_trapped)?;
+        self.visit(next.state, next.is_trapped)?;
         Ok(true)
     }
 
@@ -171,6 +180,7 @@ impl<'a, S: System> Worker<'a, S> {
         let Pending { successor, depth } = self.stack.pending.pop()?;
         if self.walker.path.len() != depth as usize {
             self.walker.path.truncate(depth as usize);
+            self.escapes.forget_way();
             self.walker.counts.backtracks += 1;
             self.walker.system.rewind(&self.marks.last().expect("a pending choice has a mark").1);
         }
@@ -182,7 +192,7 @@ impl<'a, S: System> Worker<'a, S> {
 
     /// Expands the current state, and any that follow it with no other choice.
     #[inline]
-    fn visit(&mut self, is_trapped: bool) -> Result<(), Halt> {
+    fn visit(&mut self, mut state: Fingerprint, is_trapped: bool) -> Result<(), Halt> {
         if is_trapped {
             return self.visit_trapped();
         }
@@ -198,24 +208,27 @@ impl<'a, S: System> Worker<'a, S> {
             {
                 let goes_on = self.walker.try_step(choice)?;
                 self.walker.path.push(choice);
-                if goes_on && self.walker.claim_current()? {
-                    continue;
-                }
-                break;
+                let next = if goes_on { self.walker.claim_current()? } else { None };
+                self.escapes.note(&mut self.walker, state, next.is_none())?;
+                let Some(next) = next else { return Ok(()) };
+                state = next;
+                continue;
             }
             let (start, mark) = self.open_state();
             self.expander.expand(&mut self.walker, &mark, &mut self.stack)?;
             let is_leaf = !self.close_state(start, mark);
+            self.escapes.note(&mut self.walker, state, is_leaf)?;
             if is_leaf && self.expander.has_last_resorts(&self.walker) && self.enter_trap()? {
                 self.visit_trapped()?;
             }
-            break;
+            return Ok(());
         }
-        Ok(())
+        self.escapes.note(&mut self.walker, state, true)
     }
 
     #[cold]
     fn visit_trapped(&mut self) -> Result<(), Halt> {
+        self.escapes.forget_way();
         let (start, mark) = self.open_state();
         self.expander.spread_trap(&mut self.walker, &mark, &mut self.stack)?;
         if !self.walker.is_past_depth_limit(self.walker.path.len() + 1) {
@@ -236,7 +249,11 @@ impl<'a, S: System> Worker<'a, S> {
         let due =
             if is_trapped { self.expander.list_last_resorts(&self.walker) } else { &self.expander.choices };
         for &choice in due {
-            Frontier::<S>::add(&mut self.stack, Successor { choice, is_trapped: false }, 0);
+            Frontier::<S>::add(
+                &mut self.stack,
+                Successor { choice, state: Fingerprint::default(), is_trapped: false },
+                0,
+            );
         }
         self.close_state(start, mark);
         if !is_trapped && self.expander.has_last_resorts(&self.walker) && self.enter_trap()? {
@@ -294,6 +311,7 @@ impl<'a, S: System> Worker<'a, S> {
     fn retrace(&mut self, path: &[Choice]) -> Result<(), Halt> {
         self.walker.system.rewind(&self.root);
         self.walker.path.clear();
+        self.escapes.forget_way();
         self.marks.clear();
         for siblings in self.stack.pending.chunk_by(|one, other| one.depth == other.depth) {
             let depth = siblings[0].depth;

@@ -15,6 +15,8 @@ const BATCH: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Successor {
     pub choice: Choice,
+    /// Zero in a search that claims a state only as it enters it.
+    pub state: Fingerprint,
     /// The state is in a trap, and is to be expanded with its last resorts.
     pub is_trapped: bool,
 }
@@ -92,7 +94,7 @@ impl Expander {
                 let state = walker.fingerprint();
                 if walker.raise(state, TRAPPED | SETTLED)? & TRAPPED == 0 {
                     let rank = frontier.rank(walker.system, choice);
-                    frontier.add(Successor { choice, is_trapped: true }, rank);
+                    frontier.add(Successor { choice, state, is_trapped: true }, rank);
                 }
             }
             walker.system.rewind(mark);
@@ -112,7 +114,7 @@ fn claim_batch<S: System>(
 ) -> Result<(), Halt> {
     for &(state, choice, rank) in &*batch {
         if walker.claim(state)? {
-            frontier.add(Successor { choice, is_trapped: false }, rank);
+            frontier.add(Successor { choice, state, is_trapped: false }, rank);
         }
     }
     batch.clear();

@@ -4,6 +4,7 @@
 
 mod best_first;
 mod depth_first;
+mod endless;
 mod expansion;
 mod hunt;
 mod inspector;
@@ -22,6 +23,7 @@ mod traps;
 mod visited;
 mod walker;
 
+pub use endless::{Evidence, HangJudge, Suspicion};
 pub use inspector::{Details, Event, Expansions, Finding, Inspector, Inspectors, Violation};
 pub use options::{Heuristic, Hunt, Limits, Options, Shard, Strategy};
 pub use outcome::{Bounds, Cut, Ending, Outcome, Statistics};

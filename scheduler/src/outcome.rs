@@ -8,6 +8,8 @@ pub struct Outcome<S> {
     /// In its initial state, and in the round in which the findings' paths are valid.
     pub system: S,
     pub findings: Vec<Finding>,
+    /// If no execution ends: the ways to the sets of states that no choice leaves, one for each suspicion.
+    pub endless: Vec<Finding>,
     pub ending: Ending,
     pub statistics: Statistics,
     pub clean_preemptions: Option<Bounds>,

@@ -13,7 +13,11 @@ pub struct Round<'a, S> {
     pub visited: Visited,
     /// Why a part of the space was skipped, if one was.
     pub gap: OnceLock<Cut>,
+    /// Whether some execution has ended.
+    pub has_end: AtomicBool,
     findings: Mutex<Vec<Finding>>,
+    /// Hangs, if some execution ends.
+    suspicions: Mutex<Vec<Finding>>,
     is_closed: AtomicBool,
     accounted_bytes: AtomicUsize,
 }
@@ -24,7 +28,9 @@ impl<'a, S> Round<'a, S> {
             run,
             visited: Visited::default(),
             gap: OnceLock::new(),
+            has_end: AtomicBool::new(false),
             findings: Mutex::default(),
+            suspicions: Mutex::default(),
             is_closed: AtomicBool::new(false),
             accounted_bytes: AtomicUsize::new(0),
         }
@@ -54,6 +60,24 @@ impl<'a, S> Round<'a, S> {
             }
         }
         if wants_more { Ok(()) } else { Err(self.close()) }
+    }
+
+    pub fn suspect(&self, violation: Violation, path: &[Choice]) {
+        let mut suspicions = lock(&self.suspicions);
+        if !suspicions.iter().any(|known| known.violation.is_same_as(&violation)) {
+            suspicions.push(Finding { violation, path: path.to_vec(), cycle: Vec::new() });
+        }
+    }
+
+    /// For a round that has seen every state. Gives the suspicions that are left.
+    pub fn settle_hangs(&self) -> Vec<Finding> {
+        let suspicions = std::mem::take(&mut *lock(&self.suspicions));
+        if !self.has_end.load(Relaxed) {
+            return suspicions;
+        }
+        let _ =
+            suspicions.into_iter().try_for_each(|hang| self.record(&mut vec![hang.violation], &hang.path));
+        Vec::new()
     }
 
     pub fn take_findings(&self) -> Vec<Finding> {

@@ -29,6 +29,7 @@ pub struct Run<'a, S> {
     /// Where some inspector needs `Event::Expanded`.
     pub expansions: Expansions,
     pub totals: Mutex<Statistics>,
+    pub endless: Mutex<Vec<Finding>>,
     /// The bytes that workers and rounds say they hold.
     held: AtomicUsize,
     /// Advances with the clock, so that workers need not read it.
@@ -45,6 +46,7 @@ impl<'a, S> Run<'a, S> {
             search,
             expansions: expansions.unwrap_or(Expansions::None),
             totals: Mutex::default(),
+            endless: Mutex::default(),
             held: AtomicUsize::new(0),
             ticks: AtomicU64::new(0),
             has_ended: AtomicBool::new(false),

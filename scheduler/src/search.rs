@@ -10,8 +10,8 @@ use crate::hunt::Hunters;
 use crate::round::Round;
 use crate::run::{Run, lock};
 use crate::{
-    Choice, Cut, Ending, Fault, Finding, Inspectors, Options, Outcome, RoundResult, Statistics, Strategy,
-    System, depth_first, in_rounds,
+    Choice, Cut, Ending, Fault, Finding, HangJudge, Inspectors, Options, Outcome, RoundResult, Statistics,
+    Strategy, System, depth_first, in_rounds,
 };
 
 pub type Rank<'a, S> = &'a (dyn Fn(&mut S, Choice) -> i64 + Sync);
@@ -24,6 +24,8 @@ pub fn search<S: System>(system: S, inspectors: &Inspectors<S>, options: &Option
 pub struct Search<'a, S> {
     pub inspectors: &'a Inspectors<'a, S>,
     pub options: Options,
+    /// Without one, a set of states that no choice leaves is not looked for.
+    pub hangs: Option<&'a dyn HangJudge<S>>,
     /// Raise it to end the search.
     pub interrupt: Option<&'a AtomicBool>,
     /// For the system to watch. The search raises it to cut long steps short, and lowers it as it returns.
@@ -41,12 +43,19 @@ pub struct Search<'a, S> {
     pub progress: Option<&'a (dyn Fn(&Statistics) + Sync)>,
 }
 
+impl<S> Clone for Search<'_, S> {
+    fn clone(&self) -> Self {
+        Self { options: self.options.clone(), stop: self.stop.clone(), ..*self }
+    }
+}
+
 impl<'a, S: System> Search<'a, S> {
     pub fn new(inspectors: &'a Inspectors<'a, S>, options: Options) -> Self {
         let (stop, started) = (Arc::default(), Instant::now());
         Self {
             inspectors,
             options,
+            hangs: None,
             interrupt: None,
             stop,
             started,
@@ -85,7 +94,8 @@ impl<'a, S: System> Search<'a, S> {
             ending = Ending::FirstViolation;
         }
         let clean_preemptions = clean_preemptions.filter(|_| findings.is_empty());
-        Outcome { system, findings, ending, statistics: run.statistics(), clean_preemptions }
+        let endless = std::mem::take(&mut *lock(&run.endless));
+        Outcome { system, findings, endless, ending, statistics: run.statistics(), clean_preemptions }
     }
 
     /// Whether a hunt's finding may stand in for the exhaustive search's.
@@ -117,6 +127,9 @@ impl<'a, S: System> Search<'a, S> {
             if system.is_stale() && !run.has_ended() {
                 system.mute(false);
                 return RoundResult::Tentative(Vec::new());
+            }
+            if !round.is_over() && round.gap.get().is_none() {
+                *lock(&run.endless) = round.settle_hangs();
             }
             // This also takes the peak while the visited set is still there.
             run.statistics();

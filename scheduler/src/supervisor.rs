@@ -22,6 +22,11 @@ impl<S> Supervisor<'_, S> {
         self.run.check_budgets(statistics).map_err(|_| Fault::Stopped)
     }
 
+    /// For [`Outcome::endless`].
+    pub fn note_endless(&self, endless: Vec<Finding>) {
+        *lock(&self.run.endless) = endless;
+    }
+
     /// Says how many bytes the exploration holds, and how many more it is about to take at once.
     pub fn check(&self, held: usize, wanted: usize) -> Result<(), Fault> {
         self.run.account(self.held.swap(held, Relaxed), held);
@@ -46,6 +51,7 @@ impl<S: System> Search<'_, S> {
             run.end(ending);
             findings
         });
-        Outcome { system, findings, ending, statistics: run.statistics(), clean_preemptions: None }
+        let endless = std::mem::take(&mut *lock(&run.endless));
+        Outcome { system, findings, endless, ending, statistics: run.statistics(), clean_preemptions: None }
     }
 }

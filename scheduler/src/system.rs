@@ -8,7 +8,7 @@ pub struct Choice {
 }
 
 /// Stands for a state. All 128 bits are evenly distributed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint(pub u128);
 
 /// How a step ended.

@@ -41,11 +41,13 @@ pub trait Terrain {
 }
 
 /// The states that one look has settled.
-pub struct Settled<'a, State> {
+pub struct Settled<'a, State, Edge> {
     /// These are in no trap.
     pub clear: &'a [State],
     /// A whole trap, or else nothing.
     pub trap: &'a [State],
+    /// From the first state to one of the trap's.
+    pub way: &'a [Edge],
 }
 
 /// Scratch space for looks into a [`Terrain`] with these types.
@@ -80,7 +82,7 @@ impl<State, Edge, Mark> Default for TrapFinder<State, Edge, Mark> {
 
 impl<State: Copy + Eq + Hash, Edge: Copy, Mark> TrapFinder<State, Edge, Mark> {
     /// Looks from `first`. The caller must remember which states that has settled.
-    pub fn look<T>(&mut self, terrain: &mut T, first: State) -> Result<Settled<'_, State>, T::Error>
+    pub fn look<T>(&mut self, terrain: &mut T, first: State) -> Result<Settled<'_, State, Edge>, T::Error>
     where
         T: Terrain<State = State, Edge = Edge, Mark = Mark>,
     {
@@ -109,7 +111,7 @@ impl<State: Copy + Eq + Hash, Edge: Copy, Mark> TrapFinder<State, Edge, Mark> {
             while let Some(done) = self.frames.pop_if(|frame| frame.untried_start == self.untried.len()) {
                 if done.lowest_reached == done.number {
                     let (clear, trap) = self.passed.split_at(done.number);
-                    return Ok(Settled { clear, trap });
+                    return Ok(Settled { clear, trap, way: &self.way });
                 }
                 self.way.pop();
                 self.reach(done.lowest_reached);
@@ -118,7 +120,7 @@ impl<State: Copy + Eq + Hash, Edge: Copy, Mark> TrapFinder<State, Edge, Mark> {
             self.way.push(edge);
             next = terrain.cross(&self.last_frame().mark, edge)?;
         }
-        Ok(Settled { clear: &self.passed, trap: &[] })
+        Ok(Settled { clear: &self.passed, trap: &[], way: &[] })
     }
 
     fn reach(&mut self, number: usize) {
@@ -142,7 +144,7 @@ impl<Mark> TrapFinder<Fingerprint, Choice, Mark> {
             return Ok(None);
         }
         let (start, first) = (walker.system.mark(), walker.fingerprint());
-        let Settled { clear, trap } = self.look(walker, first)?;
+        let Settled { clear, trap, .. } = self.look(walker, first)?;
         walker.system.rewind(&start);
         let is_ours = match trap.first() {
             Some(&entrance) => walker.raise(entrance, TRAPPED)? & TRAPPED == 0,

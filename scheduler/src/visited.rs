@@ -1,7 +1,7 @@
 //! The set of visited states, shared by all workers.
 //!
-//! A slot holds 93 bits of a fingerprint and three flags, and a cache line holds five slots. The odds
-//! that any two of n states are confused are n² / 2^94: 5e-15 for ten million states, 5e-11 for a
+//! A slot holds 92 bits of a fingerprint and four flags, and a cache line holds five slots. The odds
+//! that any two of n states are confused are n² / 2^93: 1e-14 for ten million states, 1e-10 for a
 //! billion. A confusion could hide states, but never invents a violation.
 //!
 //! Claiming a state takes no lock, and writes nothing if the state is known. The table grows by 45% when
@@ -24,7 +24,9 @@ pub const SEEN: u32 = 1;
 pub const SETTLED: u32 = 2;
 /// The state is in a trap, and has been queued for expansion with its last resorts.
 pub const TRAPPED: u32 = 4;
-const FLAGS: u32 = SEEN | SETTLED | TRAPPED;
+/// The state can reach an end, or a set of states that has been judged for a hang.
+pub const ESCAPES: u32 = 8;
+const FLAGS: u32 = SEEN | SETTLED | TRAPPED | ESCAPES;
 
 const SLOTS: usize = 5;
 /// The most states that a bucket holds on average.
@@ -335,6 +337,6 @@ mod tests {
         assert_eq!(raise(0, SETTLED), 0);
         assert_eq!(raise(0, SEEN), SETTLED);
         assert_eq!(raise(0, 0), SETTLED | SEEN);
-        assert_eq!(raise(8, SEEN), 0);
+        assert_eq!(raise(16, SEEN), 0);
     }
 }

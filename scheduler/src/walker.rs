@@ -1,13 +1,14 @@
 //! One worker's hold on a system: it steps, asks the inspectors, counts, and notices when to halt.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::round::Round;
 use crate::run::{Halt, lock};
-use crate::visited::{Claims, SEEN};
+use crate::visited::{Claims, ESCAPES, SEEN};
 use crate::{
-    Choice, Cut, Event, Expansions, Fingerprint, Inspectors, Options, Statistics, Step, System, Violation,
-    side_by_side,
+    Choice, Cut, Event, Evidence, Expansions, Fingerprint, Inspectors, Options, Statistics, Step, Suspicion,
+    System, Violation, side_by_side,
 };
 
 /// A walker polls after this many steps, or after each one while they are long.
@@ -30,6 +31,8 @@ pub struct Walker<'a, S: System> {
     pub counts: Statistics,
     /// What the search that drives this walker holds.
     pub search_bytes: usize,
+    /// Whether a step has led to no state, or to one that escapes, since this was last cleared.
+    pub saw_way_out: bool,
     /// Set for a hunt that runs beside the exhaustive search.
     pub pace: Option<&'a mut Pace>,
     inspectors: &'a Inspectors<'a, S>,
@@ -68,6 +71,7 @@ impl<'a, S: System> Walker<'a, S> {
             claims: Claims::new(&round.visited, run),
             counts: Statistics::default(),
             search_bytes: 0,
+            saw_way_out: false,
             pace: None,
             inspectors: run.search.inspectors,
             violations: Vec::new(),
@@ -113,11 +117,13 @@ impl<'a, S: System> Walker<'a, S> {
     /// Steps and asks the inspectors, leaving `path` alone. Returns whether the search goes on from there.
     #[inline]
     pub fn try_step(&mut self, choice: Choice) -> Result<bool, Halt> {
-        if !self.step(choice)? {
-            return Ok(false);
-        }
-        if self.is_clean(Event::Stepped(choice)) {
+        let is_taken = self.step(choice)?;
+        if is_taken && self.is_clean(Event::Stepped(choice)) {
             return Ok(true);
+        }
+        self.saw_way_out = true;
+        if !is_taken {
+            return Ok(false);
         }
         self.path.push(choice);
         self.round.record(&mut self.violations, &self.path)?;
@@ -153,9 +159,12 @@ impl<'a, S: System> Walker<'a, S> {
         self.system.choices(choices);
         self.counts.count_state(self.path.len(), choices);
         if choices.is_empty() {
-            return self.announce(Event::Ended).map(|()| false);
+            self.round.has_end.store(true, Relaxed);
+            self.announce(Event::Ended)?;
         }
-        Ok(!self.is_past_depth_limit(self.path.len() + 1))
+        let goes_on = !choices.is_empty() && !self.is_past_depth_limit(self.path.len() + 1);
+        self.saw_way_out = !goes_on;
+        Ok(goes_on)
     }
 
     #[inline]
@@ -207,15 +216,35 @@ impl<'a, S: System> Walker<'a, S> {
     /// Returns whether this worker is the first to reach the state, and so must expand it.
     #[inline]
     pub fn claim(&mut self, state: Fingerprint) -> Result<bool, Halt> {
-        let is_new = !self.options.match_states || self.raise(state, SEEN)? & SEEN == 0;
+        let flags = if self.options.match_states { self.raise(state, SEEN)? } else { 0 };
+        let is_new = flags & SEEN == 0;
+        self.saw_way_out |= flags & ESCAPES != 0;
         self.counts.new_states += u64::from(is_new);
         self.counts.matched_states += u64::from(!is_new);
         Ok(is_new)
     }
 
-    pub fn claim_current(&mut self) -> Result<bool, Halt> {
+    /// Gives the state's fingerprint if it is new.
+    pub fn claim_current(&mut self) -> Result<Option<Fingerprint>, Halt> {
         let state = self.fingerprint();
-        self.claim(state)
+        Ok(self.claim(state)?.then_some(state))
+    }
+
+    /// Has the states that the current one leads to judged for a hang.
+    #[cold]
+    pub fn judge_hang(&mut self, most_steps: Option<u64>) -> Result<(), Halt> {
+        let Some(judge) = self.round.run.search.hangs else { return Ok(()) };
+        // The judge does not poll, and so must not keep the visited set from growing.
+        self.claims.release();
+        let evidence = Evidence { another_ends: self.round.has_end.load(Relaxed), most_steps };
+        match judge.judge(self.system, evidence).map_err(|fault| self.round.run.end(fault.into()))? {
+            Some(Suspicion { violation, is_certain: true }) if !self.system.is_stale() => {
+                return self.round.record(&mut vec![violation], &self.path);
+            }
+            Some(Suspicion { violation, .. }) => self.round.suspect(violation, &self.path),
+            None => {}
+        }
+        Ok(())
     }
 
     #[cold]
@@ -231,7 +260,7 @@ impl<'a, S: System> Walker<'a, S> {
         if self.round.is_over() {
             return Err(Halt);
         }
-        if run.search.stop.load(std::sync::atomic::Ordering::Relaxed) {
+        if run.search.stop.load(Relaxed) {
             return Err(run.cut(Cut::Interrupted));
         }
         if self.system.is_stale() {

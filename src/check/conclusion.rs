@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use interleaf_jvm::{Assumption, Machine, Reduction, Settings};
 use interleaf_scheduler::{Ending, Finding, Outcome};
 
-use crate::report::{Block, PropertyStatus, Report, Section, Statistics, Verdict};
+use crate::report::{Block, PropertyStatus, Report, Section, Statistics, Verdict, listed};
 
 pub const HIDDEN_HOST: &str =
     "The program saw no environment variables, and no files outside its own folder.";
+
+const PACED: &str = "Sleeps move the clock a second past a thread that could run only if that thread \
+    merely cycles. Otherwise the program can fail (check.patience=false).";
 
 /// More racing fields than this are only counted.
 const NAMED_FIELDS: usize = 8;
@@ -44,9 +47,17 @@ pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
     if outcome.findings.is_empty() && !matches!(outcome.ending, Ending::Failed(_)) {
         report.assumptions.push(memory_model(machine, outcome.is_proof()));
         let settings = &machine.program.settings;
-        report
-            .assumptions
-            .extend(machine.view().assumptions().into_iter().map(|relied_on| wording(relied_on, settings)));
+        report.assumptions.extend(
+            machine.view().assumptions().into_iter().filter_map(|relied_on| wording(relied_on, settings)),
+        );
+        report.assumptions.extend(machine.view().variation().paces_time.then(|| PACED.to_owned()));
+        let caught = Vec::from_iter(machine.program.activity.caught_assertions());
+        if !caught.is_empty() {
+            report.warnings.push(format!(
+                "An assertion fails at {}, and the program catches the error.",
+                listed(&caught)
+            ));
+        }
     }
     if let Some(output) = machine.tree_output() {
         report.sections.push(Section::new("output of all paths", vec![Block::Verbatim(output)]));
@@ -75,13 +86,23 @@ fn memory_model(machine: &Machine<'_>, is_proof: bool) -> String {
     )
 }
 
-fn wording(assumption: Assumption, settings: &Settings) -> String {
-    match assumption {
+fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
+    Some(match assumption {
+        // Others that come with these say it.
+        Assumption::UncheckedWait | Assumption::SteadyClock => return None,
         Assumption::NoSpuriousWakeups => "No wait wakes spuriously (vm.spurious_wakeups).".to_owned(),
-        Assumption::LongTimeouts => format!(
-            "A timeout of {:?} or more fires only when nothing else makes progress (vm.long_timeout).",
-            settings.long_timeout
-        ),
+        Assumption::LongTimeouts => {
+            let completion = match settings.long_completion {
+                long if long < settings.long_timeout => {
+                    format!(", or of {long:?} in a wait for work to complete,")
+                }
+                _ => String::new(),
+            };
+            let long = settings.long_timeout;
+            format!(
+                "A timeout of {long:?} or more{completion} fires only when nothing else makes progress (vm.long_timeout)."
+            )
+        }
         Assumption::VirtualClock => "The clock is virtual: reads, sleeps and timeouts advance it.".to_owned(),
         Assumption::FixedRandomSeed => {
             format!(
@@ -97,14 +118,21 @@ fn wording(assumption: Assumption, settings: &Settings) -> String {
             "A random float, long or unbounded int is its least, a middle or its greatest value.".to_owned()
         }
         Assumption::NothingCollected => {
-            "System.gc() clears no weak reference, and runs no cleaner or finalizer.".into()
+            "No collection clears a weak reference, or runs a cleaner or finalizer.".into()
         }
         Assumption::HiddenHost => HIDDEN_HOST.to_owned(),
         Assumption::BoundedSpins => "The library spins once, and no longer, before it parks.".to_owned(),
         Assumption::EmptyInput => "Standard input is empty.".to_owned(),
         Assumption::IgnoredPaths => "Paths that Verify.ignoreIf abandons are not checked.".to_owned(),
         Assumption::AtomicSections => "No thread switch happens inside a Verify atomic section.".to_owned(),
-    }
+        Assumption::NothingSpurious => {
+            "No park returns, and no weak compare-and-set fails, for no reason.".into()
+        }
+        Assumption::IdleDraws => "A random number that is only slept on or printed is a constant.".into(),
+        Assumption::CommonPoolSize => "The common pool has 2 workers, as on 3 processors.".into(),
+        Assumption::EnoughCarriers => "A virtual thread always finds a carrier.".into(),
+        Assumption::FixedHashes => "Identity hashes, and the order of Set.of and Map.of, are fixed.".into(),
+    })
 }
 
 fn statistics(outcome: &Outcome<Machine<'_>>) -> Statistics {

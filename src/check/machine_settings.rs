@@ -1,6 +1,7 @@
 //! From keys to what the machine is told.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use interleaf_jvm::{ClassFilter, Probing, Reduction, Settings, UsersClass, VerifySettings};
 use interleaf_scheduler::Fault;
@@ -16,6 +17,11 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
         assertions: assertions(config),
         keeps_tree_output: config.get(keys::VM_TREE_OUTPUT)?,
         spurious_wakeups: config.get(keys::VM_SPURIOUS_WAKEUPS)?,
+        long_completion: if config.checks(keys::CHECK_PATIENCE)? {
+            defaults.long_completion
+        } else {
+            Duration::MAX
+        },
         long_timeout: config.get(keys::VM_LONG_TIMEOUT)?.unwrap_or(defaults.long_timeout),
         pass_uncaught_handler: config.get(keys::VM_PASS_UNCAUGHT_HANDLER)?
             && !config.get(keys::VM_IGNORE_UNCAUGHT_HANDLER)?,

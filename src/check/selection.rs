@@ -1,7 +1,9 @@
 //! The listeners that `search.properties` and `listener` switch on.
 
 use interleaf_jvm::{Listener, Listeners, Probing, Settings};
-use interleaf_listeners::{Deadlock, FailedAssertion, RaceDetector, UncaughtException};
+use interleaf_listeners::{
+    Deadlock, ExitStatus, FailedAssertion, RaceDetector, UncaughtException, UnreadFailures,
+};
 use interleaf_scheduler::Fault;
 
 use super::aliases::ALIASES;
@@ -18,15 +20,26 @@ pub(super) struct Selection {
     /// What the listeners check, all still undecided.
     pub properties: Vec<PropertyResult>,
     pub histories: Vec<History>,
+    pub finds_hangs: bool,
 }
 
 type Enable = fn(&mut Selection, &Config, &mut Settings) -> Result<(), Fault>;
 
 /// Besides the aliases, every name that the two keys accept, and what it switches on.
 const KNOWN: &[(&str, Enable)] = &[
-    (Deadlock::NAME, |selection, _, _| selection.check("No deadlock is reachable.", Deadlock)),
-    (UncaughtException::NAME, |selection, _, _| {
-        selection.check("No exception or failed assertion ends a thread.", UncaughtException)
+    (Deadlock::NAME, |selection, config, _| {
+        selection.finds_hangs = config.checks(keys::CHECK_HANGS)?;
+        selection.check("No deadlock is reachable.", Deadlock)
+    }),
+    (UncaughtException::NAME, |selection, config, _| {
+        selection.check("No exception or failed assertion ends a thread.", UncaughtException)?;
+        if config.checks(keys::CHECK_TASKS)? {
+            selection.listeners.add(UnreadFailures);
+        }
+        if config.checks(keys::CHECK_EXIT)? {
+            selection.check("The program never exits with a status other than 0.", ExitStatus)?;
+        }
+        Ok(())
     }),
     (RaceDetector::NAME, |selection, config, _| {
         let includes = Some(name_filter(config.get(keys::RACE_INCLUDE), config.get(keys::RACE_EXCLUDE)));

@@ -73,6 +73,12 @@ keys! {
     DOT_FILE: FileName = "dot.file";
     TRACE_FILE: FileName = "trace.file";
     CHOICE_USE_TRACE: FileName = "choice.use_trace";
+    CHECK_HANGS: Flag = "check.hangs" or "true";
+    CHECK_TASKS: Flag = "check.tasks" or "true";
+    CHECK_EXIT: Flag = "check.exit" or "true";
+    CHECK_SURROUNDINGS: Flag = "check.surroundings" or "true";
+    CHECK_PATIENCE: Flag = "check.patience" or "true";
+    CHECK_AS_JPF: Flag = "check.as_jpf" or "false";
     PROPERTY_INVARIANT: Text = "property.invariant";
     PROPERTY_INVARIANT_NAMED: Text = "property.invariant.*";
     PROPERTY_LTL: Text = "property.ltl";

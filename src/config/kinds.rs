@@ -139,6 +139,11 @@ impl Config {
         K::read(self, key.name)
     }
 
+    /// Whether a check that JPF does not make is on.
+    pub(crate) fn checks(&self, key: Key<Flag>) -> Result<bool, Fault> {
+        Ok(self.get(key)? && !self.get(keys::CHECK_AS_JPF)?)
+    }
+
     pub(crate) fn time_limit(&self) -> Parsed<Duration> {
         self.tighter(keys::SEARCH_TIME_LIMIT, keys::BUDGET_MAX_TIME)
     }

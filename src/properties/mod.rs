@@ -123,6 +123,10 @@ impl Properties {
         }
     }
 
+    pub fn has_any(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+
     /// Runs `search`, or in its place the one that the properties need. Gives a verdict for each of them.
     pub fn search<'p>(
         &self,

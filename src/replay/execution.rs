@@ -1,6 +1,6 @@
 //! Runs a finding again with recording on.
 
-use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, Until, What};
+use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, Until, Variation, What};
 use interleaf_scheduler::{Choice, Fault, Finding, Step, System, try_siblings};
 
 use super::names::thread_names;
@@ -18,6 +18,7 @@ pub struct Execution<'p> {
     /// The objects of the initial state, and the locks among them that main holds there.
     pub first_objects: Vec<Ref>,
     pub first_locks: Vec<Ref>,
+    pub variation: Variation,
 }
 
 /// One step of the machine.
@@ -59,6 +60,7 @@ impl<'p> Execution<'p> {
                 .filter(|&lock| machine.view().lock_owner(lock).is_some())
                 .collect(),
             first_objects,
+            variation: machine.view().variation(),
         };
         execution.meet_threads(machine);
         let ran =

@@ -4,6 +4,7 @@ mod execution;
 mod first_output;
 mod follow;
 mod graph;
+mod hangs;
 mod hints;
 mod loose;
 mod names;
@@ -18,6 +19,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use interleaf_jvm::Machine;
+use interleaf_listeners::Hang;
 use interleaf_scheduler::{
     Choice, Ending, Fault, Finding, Inspectors, RoundResult, Search, ShrinkBudget, System, in_rounds,
 };
@@ -42,6 +44,7 @@ pub(crate) struct Replayer<'a, 'p> {
     pub config: &'a Config,
     pub inspectors: &'a Inspectors<'a, Machine<'p>>,
     pub properties: &'a Properties,
+    pub finds_hangs: bool,
     pub budget: &'a Budget,
     pub sources: SourceFiles,
     pub shrink_time: Duration,
@@ -55,7 +58,9 @@ impl<'p> Replayer<'_, 'p> {
         }
         let mut sources = self.sources.clone();
         for (index, finding) in findings.iter().enumerate() {
-            let shrunk = (index < MOST_SHRUNK).then(|| self.shrink(machine, finding).ok()).flatten();
+            let shrunk = (index < MOST_SHRUNK)
+                .then(|| self.shrink(machine, finding, report.statistics.end_states > 0).ok())
+                .flatten();
             let finding = shrunk.as_ref().unwrap_or(finding);
             let told = self.budget.watch(Allowance::TRACE, || self.tell(machine, finding, &mut sources));
             add_error(told, finding, report);
@@ -84,11 +89,19 @@ impl<'p> Replayer<'_, 'p> {
     }
 
     /// Leaves half of the time that remains to the trace.
-    fn shrink(&self, machine: &mut Machine<'p>, finding: &Finding) -> Result<Finding, Fault> {
+    fn shrink(
+        &self,
+        machine: &mut Machine<'p>,
+        finding: &Finding,
+        another_ends: bool,
+    ) -> Result<Finding, Fault> {
         let remaining =
             self.budget.time.map_or(Duration::MAX, |time| time.saturating_sub(self.budget.started.elapsed()));
         let effort = ShrinkBudget { time: self.shrink_time, ..ShrinkBudget::default() };
-        let shrink = || Ok(self.properties.shrink(machine, self.inspectors, finding.clone(), effort));
+        let shrink = || match finding.violation.details.get::<Hang>() {
+            Some(_) => hangs::illustrate(machine, finding.clone(), another_ends, effort),
+            None => Ok(self.properties.shrink(machine, self.inspectors, finding.clone(), effort)),
+        };
         self.budget.watch(Allowance { most: remaining / 2, ..Allowance::STRICT }, shrink)
     }
 
@@ -128,12 +141,20 @@ impl<'p> Replayer<'_, 'p> {
         if replays { Ok(()) } else { Err(Fault::Unsupported("it takes another way".into())) }
     }
 
-    fn findings_of(&self, machine: &mut Machine<'p>, followed: Followed) -> Result<Replayed, Fault> {
+    fn findings_of(
+        &self,
+        machine: &mut Machine<'p>,
+        followed: Followed,
+        schedule: &Schedule,
+    ) -> Result<Replayed, Fault> {
         let Followed { path, cycle, violations } = followed;
         let steps = [&path[..], &cycle].concat();
         let finding = |violation| Finding { violation, path: steps.clone(), cycle: Vec::new() };
         let mut findings: Vec<_> = violations.into_iter().map(finding).collect();
         findings.extend(self.properties.judge_all(machine, &path, &cycle)?);
+        if let Some(cause) = schedule.hang.filter(|_| findings.is_empty() && self.finds_hangs) {
+            findings.extend(hangs::find_again(machine, path, cycle, cause)?);
+        }
         Ok((steps, findings))
     }
 
@@ -144,8 +165,8 @@ impl<'p> Replayer<'_, 'p> {
         let names_library =
             schedule.turns.iter().chain(&schedule.cycle).any(|turn| ends_in_library(turn, program));
         until_settled(machine, |machine| {
-            let exact =
-                follow(machine, self.inspectors, schedule).and_then(|run| self.findings_of(machine, run));
+            let exact = follow(machine, self.inspectors, schedule)
+                .and_then(|run| self.findings_of(machine, run, schedule));
             match &exact {
                 Ok((_, findings)) if findings.is_empty() && names_library => {}
                 Err(Fault::BadInput(_)) => {}
@@ -156,8 +177,10 @@ impl<'p> Replayer<'_, 'p> {
                 Ok(!self.properties.judge_all(&mut judge, path, cycle)?.is_empty())
             };
             match follow_loosely(machine, self.inspectors, schedule, &mut objects)? {
-                Found::Violation(run) => self.findings_of(machine, run),
-                Found::Harmless(run) if exact.is_err() && names_library => self.findings_of(machine, run),
+                Found::Violation(run) => self.findings_of(machine, run, schedule),
+                Found::Harmless(run) if exact.is_err() && names_library => {
+                    self.findings_of(machine, run, schedule)
+                }
                 _ => exact,
             }
         })
@@ -167,7 +190,13 @@ impl<'p> Replayer<'_, 'p> {
     pub fn replay(&self, machine: &Machine<'p>, file: &Path, report: &mut Report) -> Result<(), Fault> {
         let schedule = Schedule::read(file)?;
         self.budget.check_room(machine.memory())?;
-        let mut machine = machine.fork_for_replay()?;
+        let variation = schedule.variation().ok_or_else(|| {
+            Fault::BadInput(format!(
+                "cannot replay {}: this interleaf does not know its variation",
+                file.display()
+            ))
+        })?;
+        let mut machine = machine.fork_varied(variation)?.fork_for_replay()?;
         let (steps, mut findings) = self.follow(&mut machine, &schedule)?;
         report.statistics.max_depth = steps.len() as u64;
         if findings.is_empty() {

@@ -70,7 +70,7 @@ pub struct Told {
 
 pub struct Narrator<'a, 'p> {
     pub names: Names<'a, 'p>,
-    usage: &'a Usage,
+    pub usage: &'a Usage,
     /// By thread.
     pub holds: FxHashMap<u32, Vec<Hold>>,
     /// The object of each thread's latest library call.
@@ -260,7 +260,7 @@ impl<'a, 'p> Narrator<'a, 'p> {
         Some(Action::Call { call: Call { receiver, method: method.clone(), remark } })
     }
 
-    fn is_variable(&self, cell: Cell) -> bool {
+    pub fn is_variable(&self, cell: Cell) -> bool {
         let field = self.names.view.program.field_of(cell.location);
         field.is_none_or(|field| !field.is_final() && !field.is_synthetic())
     }

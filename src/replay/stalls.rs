@@ -1,7 +1,9 @@
 //! Says what a stuck thread waits for, in the user's terms.
 
-use interleaf_jvm::{Position, Ref, ThreadView, Until, ring_from};
+use interleaf_jvm::{Cell, Happening, Position, Ref, ThreadView, Until, What, ring_from};
+use interleaf_listeners::{Cause, Hang};
 
+use super::execution::Execution;
 use super::names::{LOCKS, simple_name};
 use super::narrator::{Narrator, entry_of, is_primitive};
 use crate::report::listed;
@@ -63,6 +65,57 @@ impl Narrator<'_, '_> {
             },
         };
         Wish::new(goal, thread.blocked_by)
+    }
+
+    /// For a thread that goes round a loop in the execution's cycle.
+    pub fn pollers_wish(&mut self, thread: &ThreadView, execution: &Execution) -> Wish {
+        let (way, cycle) = execution.happenings.split_at(execution.cycle_happening().unwrap_or_default());
+        let own = cycle.iter().filter(|happening| happening.thread == thread.index);
+        let polled = own.filter_map(|happening| match happening.what {
+            What::Read(cell, _) if self.is_variable(cell) => Some((cell, entry_of(&happening.stack))),
+            _ => None,
+        });
+        let changes = |&(cell, _): &(Cell, _)| self.usage.written.contains(&cell);
+        let Some((cell, call)) =
+            polled.clone().find(changes).or(polled.clone().find(|read| read.1.is_none()))
+        else {
+            return Wish::new("in a loop that it never leaves".into(), None);
+        };
+        let goal = match call {
+            Some(call) => format!("in a loop that calls {}()", call.method.name),
+            None => {
+                let value = self.names.value_in(cell, self.names.view.value_at(cell));
+                format!("in a loop for {} to change from {value}", self.names.location(cell))
+            }
+        };
+        let writes =
+            |happening: &&Happening| matches!(happening.what, What::Write(written, _) if written == cell);
+        let writer = way.iter().rfind(writes).map(|write| write.thread).filter(|_| call.is_none());
+        let obstacle = writer.map(|writer| match self.names.view.thread(writer) {
+            _ if writer == thread.index => "which it wrote last itself".into(),
+            Some(_) => format!("which {} wrote last", self.names.thread(writer)),
+            None => format!("which {} wrote last before it ended", self.names.thread(writer)),
+        });
+        Wish { obstacle, ..Wish::new(goal, None) }
+    }
+
+    /// The sentences that follow the one on a hang's first thread.
+    pub fn why_it_hangs(&mut self, hang: &Hang) -> String {
+        let runners =
+            listed(&hang.runners.iter().map(|&thread| self.names.thread(thread)).collect::<Vec<_>>());
+        let others = match (hang.runners.len(), hang.only_ticks) {
+            (0, _) => String::new(),
+            (1, true) => format!("{runners} only ticks. "),
+            (_, true) => format!("{runners} only tick. "),
+            (1, false) => format!("{runners} works on, but never frees it. "),
+            (_, false) => format!("{runners} work on, but never free it. "),
+        };
+        let cause = match hang.cause {
+            Cause::AnotherExecutionEnds => "No schedule ends from here, though others do",
+            Cause::NothingChanges => "No execution of this program ends, and nothing changes any more",
+            Cause::AnotherExecutionGoesOn => "No execution of this program ends, but in others it goes on",
+        };
+        format!("{others}{cause} (check.hangs=false allows that).")
     }
 
     fn lock_wish(&mut self, thread: &ThreadView, lock: Ref) -> Wish {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use interleaf_jvm::{Failure, Halted, Happening, Machine, Position, Status, ThreadView, Until, What};
-use interleaf_listeners::{Standstill, Uncaught};
+use interleaf_jvm::{
+    Change, Halted, Happening, Machine, Position, Status, TaskFailure, ThreadView, Thrown, Until, What,
+};
+use interleaf_listeners::{Cause, Exit, Hang, Standstill, Uncaught, Unread};
 use interleaf_scheduler::{Fault, Finding};
 
 use super::execution::{Execution, Race};
@@ -18,6 +20,7 @@ use crate::report::{
     Action, Counterexample, Explanation, Frame, RacingAccess, Remark, Stall, ThreadSnapshot, Trace,
     TraceStep, abridged, listed,
 };
+use crate::search::needs;
 
 const LONGEST_MESSAGE: usize = 200;
 /// A longer execution is shown by its start and its end.
@@ -53,19 +56,36 @@ pub fn tell(
     if stop.load(Ordering::Relaxed) {
         return Err(Fault::Stopped);
     }
+    let details = &violation.details;
     match (view.failure(), execution.race) {
         (_, Some(race)) => story.explain_race(race),
         (Some(failure), _)
-            if violation.details.get::<Uncaught>().is_some() && failure.halted != Some(Halted::Assertion) =>
+            if details.get::<Uncaught>().is_some() && failure.halted != Some(Halted::Assertion) =>
         {
-            story.explain_failure(failure)
+            story.explain_failure(failure.thread, &failure.chain, "")
         }
-        _ if violation.details.get::<Standstill>().is_some() => story.explain_deadlock(),
-        _ => story.explain_other(),
+        _ if details.get::<Standstill>().is_some() => story.explain_deadlock(None),
+        _ => match (details.get::<Hang>(), details.get::<Unread>(), details.get::<Exit>()) {
+            (Some(hang), ..) => story.explain_deadlock(Some(hang)),
+            (_, Some(unread), _) => story.explain_unread(unread),
+            (.., Some(exit)) => story.explain_exit(exit),
+            _ => story.explain_other(),
+        },
+    }
+    let change = view.variation().change;
+    if change != Change::Nothing {
+        story.add_to_summary(&format!(
+            "This needs {} (check.surroundings=false leaves that out).",
+            needs(change)
+        ));
     }
     story.error.snapshot = view.live_threads().map(|thread| story.snapshot(&thread)).collect();
     story.error.output = execution.printed(machine);
-    story.error.schedule = Some(schedule_of(execution));
+    let mut schedule = schedule_of(execution);
+    let is_endless = details.get::<Unread>().is_some() && view.is_running();
+    schedule.hang =
+        details.get::<Hang>().map(|hang| hang.cause).or(is_endless.then_some(Cause::NothingChanges));
+    story.error.schedule = Some(schedule);
     Ok(story.finish())
 }
 
@@ -160,12 +180,39 @@ impl<'p> Story<'_, 'p> {
         self.error.notes.push(text);
     }
 
-    fn explain_failure(&mut self, failure: &Failure<'p>) {
-        let Some(thrown) = failure.chain.first() else { return };
+    fn add_to_summary(&mut self, sentence: &str) {
+        self.error.summary = format!("{}. {sentence}", self.error.summary.trim_end_matches('.'));
+    }
+
+    fn explain_unread(&mut self, unread: &Unread) {
+        let view = self.narrator.names.view;
+        let is_it = |task: &TaskFailure| task.chain[0].text == unread.failure.exception.text;
+        let Some(task) = view.unread_failures(false).into_iter().find(is_it) else {
+            return self.explain_other();
+        };
+        let throw =
+            self.execution.happenings.iter().find(|happening| happening.what == What::Throw(task.exception));
+        let remark = "Nobody asks its future for the outcome (check.tasks=false allows that).";
+        self.explain_failure(throw.map_or(0, |throw| throw.thread), &task.chain, remark);
+    }
+
+    fn explain_exit(&mut self, &Exit { thread, status, .. }: &Exit) {
+        let stack = self.narrator.names.view.thread(thread).map(|thread| thread.stack).unwrap_or_default();
+        self.add_step(thread, &stack, Action::Note { text: format!("exit with status {status}") }, true);
+        let at = self.place(&stack).map(|frame| format!(" at {}", frame.position())).unwrap_or_default();
+        let thread = self.narrator.names.thread(thread);
+        self.error.summary =
+            format!("Thread {thread} exits with status {status}{at} (check.exit=false allows that).");
+        self.add_hint(hints::interference(&self.error.trace));
+    }
+
+    /// There is a `remark` if the exception ends a task, and not its thread.
+    fn explain_failure(&mut self, failed: u32, chain: &[Thrown<'p>], remark: &str) {
+        let Some(thrown) = chain.first() else { return };
         let kind = thrown.class.rsplit(['.', '$']).next().unwrap_or_default();
         let is_the_throw = |step: &TraceStep| {
             let is_it = |action: &Action| matches!(action, Action::Throw { exception } if exception == kind);
-            step.thread == failure.thread as usize && step.actions.iter().any(is_it)
+            step.thread == failed as usize && step.actions.iter().any(is_it)
         };
         let steps = &mut self.error.trace.steps;
         let is_unwinding =
@@ -173,17 +220,16 @@ impl<'p> Story<'_, 'p> {
         while steps.pop_if(is_unwinding).is_some() {}
         match steps.iter().rposition(is_the_throw) {
             Some(index) => steps[index].marked = true,
-            None => {
-                self.add_step(failure.thread, &thrown.stack, Action::Throw { exception: kind.into() }, true)
-            }
+            None => self.add_step(failed, &thrown.stack, Action::Throw { exception: kind.into() }, true),
         }
-        let thread = self.narrator.names.thread(failure.thread);
+        let thread = self.narrator.names.thread(failed);
         let at =
             self.place(&thrown.stack).map(|frame| format!(" at {}", frame.position())).unwrap_or_default();
         let what = match kind {
             "AssertionError" | "AssertionFailedError" => {
                 format!("An assertion failed in thread {thread}{at}")
             }
+            _ if !remark.is_empty() => format!("A task in thread {thread} died of {kind}{at}"),
             _ => format!("Thread {thread} died of an uncaught {kind}{at}"),
         };
         let message = thrown
@@ -194,6 +240,9 @@ impl<'p> Story<'_, 'p> {
             Some(line) => format!("{what}: {}", abridged(line, LONGEST_MESSAGE)),
             None => format!("{what}."),
         };
+        if !remark.is_empty() {
+            self.add_to_summary(remark);
+        }
         self.add_hint(hints::interference(&self.error.trace));
     }
 
@@ -227,13 +276,25 @@ impl<'p> Story<'_, 'p> {
         self.error.explanation = Some(Explanation::Race { location, accesses });
     }
 
-    fn explain_deadlock(&mut self) {
+    fn explain_deadlock(&mut self, hang: Option<&Hang>) {
         let view = self.narrator.names.view;
         let is_idle_daemon =
             |thread: &ThreadView| thread.is_daemon && !thread.stack.iter().any(Position::is_users);
-        let stuck: Vec<_> =
-            view.live_threads().filter(|thread| !thread.can_run && !is_idle_daemon(thread)).collect();
-        let wishes: Vec<_> = stuck.iter().map(|thread| (thread.index, self.narrator.wish(thread))).collect();
+        let is_stuck = |thread: &ThreadView| match hang {
+            Some(hang) => hang.standstill.threads.iter().any(|stuck| stuck.index == thread.index),
+            None => !thread.can_run && !is_idle_daemon(thread),
+        };
+        let stuck: Vec<_> = view.live_threads().filter(is_stuck).collect();
+        let polls = |thread: &ThreadView| hang.is_some_and(|hang| hang.pollers.contains(&thread.index));
+        let wish = |thread: &ThreadView| {
+            let wish = if polls(thread) {
+                self.narrator.pollers_wish(thread, self.execution)
+            } else {
+                self.narrator.wish(thread)
+            };
+            (thread.index, wish)
+        };
+        let wishes: Vec<_> = stuck.iter().map(wish).collect();
         let cycle = stalls::cycle(&wishes);
         let is_ring_of_locks = wishes.iter().all(|(thread, wish)| wish.is_lock || !cycle.contains(thread));
 
@@ -250,7 +311,7 @@ impl<'p> Story<'_, 'p> {
         let mut stalls = Vec::new();
         for (thread, wish) in order {
             let is_bystander = !cycle.contains(&thread.index) && (is_joining(thread) || !cycle.is_empty());
-            if !is_bystander {
+            if !is_bystander && !polls(thread) {
                 self.show_stall(thread, &wish);
             }
             let (holds, place) = (self.holds(thread.index), self.place(&thread.stack));
@@ -267,6 +328,9 @@ impl<'p> Story<'_, 'p> {
         let members =
             if cycle.len() > MOST_NAMED { format!("{} threads", cycle.len()) } else { listed(&cycle) };
         self.error.summary = match cycle.len() {
+            _ if let Some(hang) = hang => {
+                format!("Hang: {thread} waits {waits}. {}", self.narrator.why_it_hangs(hang))
+            }
             _ if stuck.iter().any(|thread| thread.in_atomic_section) => {
                 format!(
                     "Deadlock: {thread} waits {waits}, inside an atomic section in which no other thread may run."

@@ -11,7 +11,7 @@ pub fn schedule_of(execution: &Execution) -> Schedule {
         let runs = strides.chunk_by(|a, b| a.choice.thread == b.choice.thread);
         runs.map(|run| turn_of(run, execution)).collect()
     };
-    Schedule::new(turns(way), turns(cycle))
+    Schedule::new(turns(way), turns(cycle), execution.variation)
 }
 
 fn turn_of(run: &[Stride], execution: &Execution) -> Turn {

@@ -8,6 +8,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use interleaf_jvm::Variation;
+use interleaf_listeners::Cause;
 use interleaf_scheduler::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,11 @@ pub struct Schedule {
     /// The turns that repeat for ever.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cycle: Vec<Turn>,
+    /// If it ends in states that no schedule leaves, what the search knew of the other executions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hang: Option<Cause>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    variation: Option<String>,
 }
 
 /// One thread runs, and no other.
@@ -56,8 +63,14 @@ pub struct Place {
 }
 
 impl Schedule {
-    pub fn new(turns: Vec<Turn>, cycle: Vec<Turn>) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, turns, cycle }
+    pub fn new(turns: Vec<Turn>, cycle: Vec<Turn>, variation: Variation) -> Self {
+        let variation = (variation != Variation::default()).then(|| variation.to_string());
+        Self { format: FORMAT.into(), version: VERSION, turns, cycle, hang: None, variation }
+    }
+
+    /// `None` if it is one of a later release.
+    pub fn variation(&self) -> Option<Variation> {
+        self.variation.as_ref().map_or(Some(Variation::default()), |text| text.parse().ok())
     }
 
     pub fn to_json(&self) -> String {

@@ -1,13 +1,17 @@
 //! Chooses, runs and explains the search that a configuration asks for.
 
+mod endless;
 mod growth;
 mod ignored;
 mod plan;
 mod progress;
+mod surroundings;
+mod whole;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use interleaf_jvm::{Entry, Listeners, Machine, Program, Reduction};
+use interleaf_listeners::Hangs;
 use interleaf_scheduler::{
     Bounds, Choice, Cut, Ending, Fault, Inspectors, Outcome, Search, Statistics, Strategy, System,
 };
@@ -16,14 +20,18 @@ use self::growth::Survey;
 pub(crate) use self::plan::Plan;
 use self::plan::Ranking;
 pub(crate) use self::progress::ProgressLine;
+pub(crate) use self::surroundings::{Varied, needs};
+pub(crate) use self::whole::{Verdicts, Whole};
 use crate::budget::{self, Allowance, Budget};
 use crate::report::{Block, Section};
 
 /// The search of one check.
+#[derive(Clone)]
 pub(crate) struct Searcher<'b> {
     pub plan: Plan,
     pub budget: &'b Budget,
     pub shows_progress: bool,
+    pub finds_hangs: bool,
 }
 
 impl Searcher<'_> {
@@ -74,9 +82,10 @@ impl Searcher<'_> {
         explore(&search, machine)
     }
 
-    fn search<'a, 'p>(&'a self, inspectors: &'a Inspectors<'a, Machine<'p>>) -> Search<'a, Machine<'p>> {
+    pub fn search<'a, 'p>(&'a self, inspectors: &'a Inspectors<'a, Machine<'p>>) -> Search<'a, Machine<'p>> {
         Search {
             stop: Arc::clone(&self.budget.stop),
+            hangs: self.finds_hangs.then_some(&Hangs),
             interrupt: Some(&self.budget.interrupt),
             started: self.budget.started,
             resident_bytes: Some(&budget::resident_bytes),

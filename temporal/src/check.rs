@@ -94,6 +94,10 @@ impl<S: System> Round<'_, S> {
         }
         if !self.explorer.system.is_stale() {
             self.conclude()?;
+            // A termination property has said it already.
+            if self.findings.is_empty() && self.explorer.gap.is_none() {
+                self.setting.supervisor.note_endless(self.explorer.judge_hangs()?);
+            }
         }
         Ok(self.explorer.gap.take().map_or(Ending::Exhausted, Ending::Cut))
     }

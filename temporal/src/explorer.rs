@@ -6,11 +6,12 @@
 use std::collections::hash_map::Entry;
 
 use interleaf_scheduler::{
-    Choice, Cut, Event, Fault, Finding, Fingerprint, Search, Settled, Statistics, Step, Supervisor, System,
-    TrapFinder, side_by_side,
+    Choice, Cut, Event, Evidence, Fault, Finding, Fingerprint, Search, Settled, Statistics, Step, Supervisor,
+    Suspicion, System, TrapFinder, side_by_side,
 };
 use rustc_hash::FxHashMap;
 
+use crate::components::Components;
 use crate::graph::{Edge, Graph, INITIAL, Knowledge, NOWHERE, StateId, narrow};
 use crate::specification::Specification;
 use crate::tree::Tree;
@@ -196,11 +197,41 @@ impl<'a, S: System> Explorer<'a, S> {
     /// Queues the states of each trap for their second expansion.
     fn decide_last_resorts(&mut self) {
         for first in self.provisional.drain(..) {
-            let Ok(Settled { clear, trap }) = self.traps.look(&mut self.graph, first);
+            let Ok(Settled { clear, trap, .. }) = self.traps.look(&mut self.graph, first);
             clear.iter().for_each(|&state| self.graph.learn(state, Knowledge::Complete));
             trap.iter().for_each(|&state| self.graph.learn(state, Knowledge::Trapped));
             self.pending.extend(trap);
         }
+    }
+
+    /// Has each set of states judged that no choice leaves. Gives the suspicions that are left. The graph must
+    /// be whole.
+    pub fn judge_hangs(&mut self) -> Result<Vec<Finding>, Fault> {
+        let Some(judge) = self.setting.search.hangs else { return Ok(Vec::new()) };
+        let (graph, mut entrances) = (&self.graph, Vec::new());
+        let targets = |state| graph.edges(state).iter().map(|edge| edge.target);
+        let mut component_of = vec![NOWHERE; graph.len()];
+        Components::default().split(&Vec::from_iter(0..graph.len() as StateId), targets, |members| {
+            members.iter().for_each(|&state| component_of[state as usize] = members[0]);
+            let stays = |target: StateId| component_of.get(target as usize) == Some(&members[0]);
+            let is_closed =
+                members.iter().all(|&state| targets(state).len() > 0 && targets(state).all(stays));
+            entrances.extend(members.iter().min().filter(|_| is_closed));
+        });
+        let evidence = Evidence { another_ends: self.statistics.end_states > 0, most_steps: None };
+        let mut suspicions = Vec::new();
+        for entrance in entrances {
+            self.tree.go_to(self.system, entrance)?;
+            let Some(Suspicion { violation, is_certain }) = judge.judge(self.system, evidence)? else {
+                continue;
+            };
+            let list: &mut Vec<Finding> = if is_certain { &mut self.findings } else { &mut suspicions };
+            let wants_more = !is_certain || self.setting.search.options.multiple_errors;
+            if !list.iter().any(|known| !wants_more || known.violation.is_same_as(&violation)) {
+                list.push(Finding { violation, path: self.tree.path(), cycle: Vec::new() });
+            }
+        }
+        Ok(suspicions)
     }
 
     fn index_memory(&self) -> usize {

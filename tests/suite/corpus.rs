@@ -8,9 +8,10 @@ use walkdir::WalkDir;
 
 use crate::support::{Run, Scratch, command, jdk_release, repository};
 
-const VIOLATIONS: [(&str, &str); 6] = [
+const VIOLATIONS: [(&str, &str); 7] = [
     ("deadlock", "gov.nasa.jpf.vm.NotDeadlockedProperty"),
     ("exception", "gov.nasa.jpf.vm.NoUncaughtExceptionsProperty"),
+    ("exit", "interleaf.ExitStatusProperty"),
     ("race", "gov.nasa.jpf.listener.PreciseRaceDetector"),
     ("invariant", "interleaf.InvariantProperty"),
     ("ltl", "interleaf.LtlProperty"),
@@ -97,4 +98,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(concurrent first language library library_steps models monitors races reductions regressions temporal traps verify);
+groups!(concurrent first hangs language library library_steps models monitors quiet_failures races reductions regressions surroundings temporal traps verify);

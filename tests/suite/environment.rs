@@ -80,7 +80,7 @@ fn a_hook_runs_after_the_last_thread() {
 
 #[test]
 fn exit_ends_the_threads_that_wait() {
-    check(&["Outside", "exit"]).has_status(0);
+    check(&["+check.exit=false", "Outside", "exit"]).has_status(0);
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn ignoring_every_path_is_no_proof() {
     check(&["Ignores", "all"]).says("search incomplete: Verify.ignoreIf cut every path").has_status(3);
     check(&["+property.termination=true", "Ignores", "all"]).says("undecided").has_status(3);
     check(&["Ignores", "some"]).has_status(0);
-    check(&["Ignores", "endless"]).has_status(0);
+    check(&["+check.hangs=false", "Ignores", "endless"]).has_status(0);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod mutation;
 mod ordinary_files;
 mod overlays;
 mod properties;
+mod quiet_passes;
 mod random_control_flow;
 mod random_properties;
 mod random_sections;

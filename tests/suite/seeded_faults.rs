@@ -107,7 +107,8 @@ fn each_mutant_has_the_verdict_of_the_same_fault_in_the_source() {
 #[test]
 fn a_split_update_gives_the_same_values_on_one_thread() {
     let source = repository("java-fixtures/mutation/AtomicUpdates.java");
-    let (_, report) = Scratch::with(&[]).interleaf_json(&["mutate", source.to_str().unwrap()]);
+    let (_, report) =
+        Scratch::with(&[]).interleaf_json(&["mutate", "+check.surroundings=false", source.to_str().unwrap()]);
     let splits = section(&report, "mutants")
         .as_array()
         .unwrap()

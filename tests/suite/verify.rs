@@ -113,8 +113,10 @@ fn trackers_log_every_path_once() {
 
 #[test]
 fn an_endless_loop_is_an_error_on_request() {
-    check("spins", &[]).has_status(0);
-    check("spins", &["+listener=.listener.EndlessLoopDetector"]).has_status(1).says("TerminationProperty");
+    check("spins", &["+check.hangs=false"]).has_status(0);
+    check("spins", &["+check.hangs=false", "+listener=.listener.EndlessLoopDetector"])
+        .has_status(1)
+        .says("TerminationProperty");
 }
 
 #[test]

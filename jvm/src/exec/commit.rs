@@ -7,8 +7,8 @@ use super::{Happening, Mode, Vm};
 use crate::jdk::Role;
 use crate::location::Location;
 use crate::operation::{Flow, OnLock, OnSelf, OnThread, Operation, Stop, What};
-use crate::reduce::{Actor, Audience, Mover, Ruling};
-use crate::state::{FIRE, MAIN, Need, Patience, Timeout, Until, Wake};
+use crate::reduce::{Actor, Assumption, Audience, Mover, Ruling};
+use crate::state::{FIRE, MAIN, Need, Patience, Thread, Timeout, Until, Wake};
 
 impl Vm<'_> {
     #[inline(never)]
@@ -25,6 +25,10 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn commit_inline(&mut self, operation: &Operation) -> Flow<u64> {
         let wait = operation.wait(&self.state, self.actor.thread);
+        if let Some((_, patience)) = wait {
+            (self.actor.timeout, self.actor.has_deadline) = (Timeout::Never, false);
+            patience.nanos.into_iter().for_each(|nanos| self.note_timeout(nanos));
+        }
         let actor = Actor { pc: self.calls.pc, ..self.actor };
         let mover = match self.reducer.rule(&self.state, actor, operation, wait.is_some())? {
             Ruling::Move(mover) => mover,
@@ -94,17 +98,20 @@ impl Vm<'_> {
     /// Goes on once `until` holds, which then counts as `mover`. An interrupt is left pending.
     #[inline(always)]
     fn wait(&mut self, until: Until, patience: Patience, mover: Mover) -> Flow<Wake> {
-        let timeout = if until == Until::Slept {
-            Timeout::Short
-        } else {
-            patience.timeout(self.program.settings.long_timeout)
-        };
+        let timeout = self.actor.timeout;
         let (need, me) =
             (Need { until, is_interruptible: patience.is_interruptible, timeout }, self.actor.thread);
+        if self.actor.has_deadline && self.state.threads[me].remaining.is_none() {
+            self.state.threads.edit(me).remaining = patience.nanos;
+        }
         if !self.state.waits().is_met(me, &self.state.threads[me], until) {
             return self.give_up(need, patience);
         }
-        self.end_wait(need, mover).and(Ok(Wake::Done))
+        self.end_wait(need, mover)?;
+        if self.actor.has_deadline {
+            self.state.threads.edit(me).remaining = None;
+        }
+        Ok(Wake::Done)
     }
 
     #[inline(always)]
@@ -136,23 +143,57 @@ impl Vm<'_> {
         if !waits.can_give_up(thread, until) {
             return self.rest_for(need);
         }
+        // The scheduler decides whether a deadline has come, so the thread rests before it.
+        let is_resumed = self.resumed.is_some_and(|resumed| resumed.0 == need);
+        let is_forced = self.resumed == Some((need, FIRE));
+        let times_out = if self.actor.has_deadline {
+            is_resumed && waits.may_time_out(self.actor.thread, &Thread { need, ..*thread })
+        } else {
+            need.timeout == Timeout::Short
+        };
         let wake = if need.is_interruptible && self.state.objects.is_interrupted(thread.object) {
             Some(Wake::Interrupted)
-        } else if need.timeout == Timeout::Short || self.resumed == Some((need, FIRE)) {
+        } else if times_out || is_forced {
             Some(Wake::TimedOut)
         } else {
-            let was_blocked = self.resumed.is_some_and(|resumed| resumed.0 == need);
-            (was_blocked && waits.can_wake_spuriously(until)).then_some(Wake::Done)
+            (is_resumed && waits.can_wake_spuriously(until)).then_some(Wake::Done)
         };
         let measures_time = wake == Some(Wake::TimedOut) && self.stack().measures_time();
-        let operation = Operation::Own(OnSelf::GiveUp { until, patience, wake, measures_time });
+        let operation = Operation::Own(OnSelf::GiveUp { until, patience, wake, measures_time, is_forced });
         let mover = self.reducer.rule_on_giving_up(&self.state, self.actor, &operation)?;
-        let Some(wake) = wake else { return self.rest_for(need) };
+        let Some(wake) = wake else {
+            self.note_unchecked_wait(until);
+            return self.rest_for(need);
+        };
         // Other threads can act while it waits, and again before it sees why it woke.
         self.reducer.action = None;
         self.end_wait(need, mover)?;
         self.reducer.action = None;
-        self.effect().apply(&operation, wake).and(Ok(wake))
+        self.effect().apply(&operation, wake)?;
+        self.state.threads.edit(self.actor.thread).remaining = None;
+        Ok(wake)
+    }
+
+    /// Notes if the running thread blocks in a `wait` or `await` of the user's that is in no loop.
+    fn note_unchecked_wait(&mut self, until: Until) {
+        if !matches!(until, Until::Notified(_)) {
+            return;
+        }
+        let stack = self.stack();
+        let call =
+            stack.pcs().skip(1).zip(stack.pcs()).find(|&(pc, _)| stack.code.code_at(pc).role == Role::Apart);
+        if let Some((caller, called)) = call
+            && self.linker.known_waits.insert(caller)
+        {
+            let [caller, called] = [caller, called].map(|pc| self.linker.map.position(pc));
+            let is_direct =
+                called.class.name == "java/lang/Object" || called.class.name.ends_with("$ConditionObject");
+            if is_direct
+                && self.program.loop_around(caller.method, &(caller.offset..=caller.offset)).is_none()
+            {
+                self.reducer.levels.assumptions().rely_on(Assumption::UncheckedWait);
+            }
+        }
     }
 
     #[inline]

@@ -82,7 +82,7 @@ impl<'p> World<'p> {
             Operation::AwaitValue { cell: self.latch, goal: Goal::Zero, lasts: true, patience },
             Operation::AwaitValue { cell: self.counter, goal: Goal::AtLeast(1), lasts: false, patience },
             Operation::Lock(lock, OnLock::Acquire { holds: 1, patience }),
-            Operation::Lock(lock, [OnLock::Try, OnLock::IsHeld, OnLock::Owner][rng.usize(..3)]),
+            Operation::Lock(lock, [OnLock::Try, OnLock::IsHeld][rng.usize(..2)]),
             Operation::Thread(other, OnThread::Start { is_daemon: rng.bool() }),
             Operation::Thread(other, OnThread::Join(patience)),
             Operation::Thread(other, OnThread::Liveness),

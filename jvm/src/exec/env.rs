@@ -5,13 +5,14 @@ use interleaf_scheduler::Fault;
 use super::calls::Stack;
 use super::native::NativeFunction;
 use super::trail::{Counters, Journal};
-use super::{Counter, Failure, Maker, Mode, Refusal, Thrown, Vm};
+use super::{Counter, Failure, Halted, Maker, Mode, Refusal, Thrown, Vm};
 use crate::access_mode::Order;
 use crate::ids::{MethodId, Ref};
 use crate::operation::{Detail, Flow, OnLock, OnRun, Operation, Stop, What};
-use crate::program::{Class, Field, Program};
+use crate::program::layout::ETERNAL_WORDS;
+use crate::program::{Change, Class, Field, Program};
 use crate::reduce::{Assumption, Phase};
-use crate::state::{Eternal, Objects, Thread, Threads, Until};
+use crate::state::{Eternal, Objects, Reach, Thread, Threads, Timeout, Until};
 
 pub struct Env<'a, 'p>(pub(super) &'a mut Vm<'p>);
 
@@ -137,8 +138,42 @@ impl<'p> Env<'_, 'p> {
         Ok(())
     }
 
-    pub fn rely_on(&self, assumption: Assumption) {
+    /// Notes that the program depends on something that a real JVM varies, and gives what this search changes.
+    /// A native has no other way to know that.
+    pub fn rely_on(&self, assumption: Assumption) -> Change {
         self.0.reducer.levels.assumptions().rely_on(assumption);
+        self.0.state.variation.change
+    }
+
+    /// The same, for a value that is fixed long before the program depends on it, which must be noted then.
+    pub fn change_ahead(&self) -> Change {
+        self.0.state.variation.change
+    }
+
+    /// Whether the native is run again because the thread had to wait in it.
+    pub fn is_resumed_in_wait(&self) -> bool {
+        self.0.resumed.is_some_and(|(need, _)| matches!(need.until, Until::Unparked(_)))
+    }
+
+    pub fn random_seed(&self) -> u64 {
+        self.0.state.random_seed()
+    }
+
+    pub fn timeout_of(&self, nanos: i64) -> Timeout {
+        self.0.timeout_of(nanos)
+    }
+
+    /// Whether only weak references lead to the object of this one. The thread rests first, so that its
+    /// frames are saved.
+    pub fn is_weakly_held(&mut self, reference: Ref) -> Flow<bool> {
+        self.choose(Until::Choice(1))?;
+        let (state, objects) = (&self.0.state, self.objects());
+        let Some(referent) = objects.field_object(reference, "referent") else { return Ok(false) };
+        let is_weak =
+            |holder| self.program().extends(objects.class_of(holder), "java/lang/ref/WeakReference");
+        let held = Reach::new(objects)
+            .add(Reach::roots(state), |holder, target| target != referent || !is_weak(holder));
+        Ok(referent.0 >= ETERNAL_WORDS && !held.contains(&referent))
     }
 
     /// Ends the setup before this native, which is about to do what a search must see.
@@ -159,6 +194,17 @@ impl<'p> Env<'_, 'p> {
     pub fn fail(&mut self, chain: Vec<Thrown<'p>>) -> Stop {
         self.0.failure = Some(Box::new(Failure { thread: self.current(), chain, halted: None }));
         Stop::Pause
+    }
+
+    /// Ends the step with a failure, once, before the program exits with this status.
+    pub fn fail_to_exit(&mut self, status: i32) -> Flow<()> {
+        self.leave_setup()?;
+        self.0.failure = Some(Box::new(Failure {
+            thread: self.current(),
+            chain: Vec::new(),
+            halted: Some(Halted::Exit(status)),
+        }));
+        Err(Stop::Pause)
     }
 
     /// The call that a property asks for.

@@ -24,11 +24,13 @@ pub struct Failure<'p> {
     pub halted: Option<Halted>,
 }
 
-/// The setting that made a throw a failure.
+/// The setting that made a throw, or an exit, a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halted {
     Named,
     Assertion,
+    /// With its status. There is no exception.
+    Exit(i32),
 }
 
 impl<'p> Thrown<'p> {

@@ -3,7 +3,7 @@
 use interleaf_classfile::arithmetic::Word;
 use interleaf_classfile::{AccessFlags, FieldAccess, Insn, Invoke, Member, Origin, Probe};
 use interleaf_scheduler::Fault;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::native::{FindNative, NativeFunction};
 use crate::access_mode::Order;
@@ -34,6 +34,8 @@ pub struct Linker<'p> {
     find_native: FindNative,
     /// For a class of latch, future or collection, the one field that natives look at.
     library_fields: FxHashMap<ClassId, &'p Field>,
+    /// The user's calls in which a thread has waited for a notice.
+    pub(super) known_waits: FxHashSet<Pc>,
 }
 
 impl<'p> Linker<'p> {
@@ -46,6 +48,7 @@ impl<'p> Linker<'p> {
             natives: Vec::new(),
             find_native,
             library_fields: FxHashMap::default(),
+            known_waits: FxHashSet::default(),
         }
     }
 

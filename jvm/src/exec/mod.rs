@@ -17,6 +17,7 @@ pub mod native;
 mod query;
 mod recording;
 mod run;
+mod timeouts;
 mod trail;
 
 use std::sync::Arc;
@@ -34,7 +35,7 @@ pub use trail::Counter;
 use crate::ids::{MethodId, Ref};
 use crate::location::Location;
 use crate::operation::Effect;
-use crate::program::Program;
+use crate::program::{Program, Variation};
 use crate::reduce::{Actor, Audience, Levels, Reducer};
 use crate::state::{Collector, Header, Need, Rewind, Stage, State, StateMark, Walk};
 use budget::Budget;
@@ -64,6 +65,8 @@ pub struct Vm<'p> {
     pub reducer: Reducer<'p>,
     pub linker: Linker<'p>,
     pub mode: Mode<'p>,
+    /// Whether a recording has each jump too.
+    pub shows_jumps: bool,
     pub trail: Trail,
     /// The exception, if any, that the last step let end its thread.
     pub failure: Option<Box<Failure<'p>>>,
@@ -100,23 +103,35 @@ impl<'p> Vm<'p> {
         find: FindNative,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Fault> {
-        Vm::boot(Levels::new(program.settings.reduction), (program, entry, find), Budget::new(program, stop))
+        Vm::boot(
+            Levels::new(program.settings.reduction),
+            (program, entry, find, Variation::default()),
+            Budget::new(program, stop),
+        )
     }
 
     /// The same again, with all that this one has learnt.
     pub fn anew(&self, find: FindNative) -> Result<Self, Fault> {
-        let mut vm =
-            Vm::boot(self.reducer.levels.clone(), (self.program, self.entry, find), self.budget.fork())?;
+        let mut vm = Vm::boot(
+            self.reducer.levels.clone(),
+            (self.program, self.entry, find, self.state.variation),
+            self.budget.fork(),
+        )?;
         vm.trail.is_muted = self.trail.is_muted;
         Ok(vm)
     }
 
     fn boot(
         levels: Levels,
-        (program, entry, find): (&'p Program, MethodId, FindNative),
+        (program, entry, find, variation): (&'p Program, MethodId, FindNative, Variation),
         budget: Budget<'p>,
     ) -> Result<Self, Fault> {
-        let parts = (State::new(program), Reducer::new(levels), Linker::new(program, find), Trail::default());
+        let parts = (
+            State::new(program, variation),
+            Reducer::new(levels),
+            Linker::new(program, find),
+            Trail::default(),
+        );
         let mut vm = Vm::assemble(parts, entry, budget, 2 * WINDOW);
         for bottom in [program.known.run_main, program.known.run_thread] {
             vm.linker.load(program.method(bottom))?;
@@ -138,6 +153,7 @@ impl<'p> Vm<'p> {
             reducer,
             linker,
             mode: Mode::Search,
+            shows_jumps: false,
             trail,
             failure: None,
             observed: Vec::new(),
@@ -302,6 +318,7 @@ impl Rewind for Vm<'_> {
             // These never change, or outlive a rewind on purpose.
             program: _,
             entry: _,
+            shows_jumps: _,
             reducer: _,
             linker: _,
             trail: _,

@@ -12,6 +12,7 @@ use crate::ids::{MethodId, Ref};
 use crate::linkage::Misfit;
 use crate::location::Site;
 use crate::operation::{Flow, Stop, What};
+use crate::program::Position;
 use crate::reduce::Audience;
 use crate::state::frames::Frame;
 use crate::state::{Initialization, Until};
@@ -46,21 +47,24 @@ struct Progress {
     spent: u64,
     /// The fuel that is left for later slices, before the next check for a loop.
     reserve: u32,
+    /// The most fuel in one slice.
+    largest_slice: u32,
 }
 
 impl Progress {
     /// Gives the first slice of `fuel`.
     #[inline]
     fn slice(&mut self, fuel: u32) -> u32 {
-        self.reserve = fuel.saturating_sub(FUEL_SLICE);
-        fuel.min(FUEL_SLICE)
+        self.reserve = fuel.saturating_sub(self.largest_slice);
+        fuel.min(self.largest_slice)
     }
 }
 
 impl<'p> Vm<'p> {
     #[inline]
     pub(super) fn run(&mut self, registers: &mut Vec<u64>) -> Result<Ending, Fault> {
-        let mut progress = Progress::default();
+        let mut progress =
+            Progress { largest_slice: if self.shows_jumps { 1 } else { FUEL_SLICE }, ..Progress::default() };
         self.budget.fuel = progress.slice(if self.state.is_in_setup() { SETUP_FUEL } else { FIRST_FUEL });
         loop {
             let (mut ops, fuel) = (std::mem::take(&mut self.linker.ops), self.budget.fuel);
@@ -158,6 +162,9 @@ impl<'p> Vm<'p> {
     /// Whether the step has come back to where it was, or has kept other threads waiting for too long.
     fn must_yield(&mut self, registers: &mut [u64], progress: &mut Progress) -> Result<bool, Fault> {
         self.keep_limits(registers, self.budget.make_room(&self.state.objects.heap, 0).is_err())?;
+        if self.shows_jumps {
+            self.show(|| What::Jump);
+        }
         if progress.reserve > 0 {
             self.budget.fuel = progress.slice(progress.reserve);
             return Ok(false);
@@ -282,7 +289,10 @@ impl<'p> Vm<'p> {
             let handler = code
                 .handlers_at(self.calls.pc)
                 .find(|(handler, _)| handler.class.as_ref().is_none_or(catches));
-            if let Some((_, landing)) = handler {
+            if let Some((handler, landing)) = handler {
+                if handler.class.is_some() && class.name == "java/lang/AssertionError" {
+                    self.note_caught_assertion(exception);
+                }
                 registers[self.calls.base as usize + usize::from(code.exception_register())] =
                     exception.word();
                 self.calls.pc = landing;
@@ -295,6 +305,18 @@ impl<'p> Vm<'p> {
                 )));
             };
             (self.calls.pc, self.calls.base) = (caller.pc, caller.base);
+        }
+    }
+
+    /// The running frame is about to catch it.
+    #[cold]
+    fn note_caught_assertion(&self, exception: Ref) {
+        let origin = self.thrown(exception).stack.first().copied().filter(Position::is_users);
+        if let Some(at) = origin.filter(|_| self.linker.map.position(self.calls.pc).is_users()) {
+            let file = at.class.source_file().unwrap_or_else(|| at.class.dotted_name());
+            self.program
+                .activity
+                .note_caught_assertion(at.line.map_or(file.clone(), |line| format!("{file}:{line}")));
         }
     }
 

@@ -78,12 +78,21 @@ const ROLES: &[(&str, Roles)] = &[
     ("locks/AbstractQueuedLongSynchronizer$ConditionObject", CONDITION),
     (
         "locks/ReentrantLock$Sync",
-        &[(
-            Action(Synchronizers),
-            &["lock", "lockInterruptibly", "nonfairTryAcquire", "tryLock", "tryLockNanos"],
-        )],
+        &[
+            (
+                Action(Synchronizers),
+                &["lock", "lockInterruptibly", "nonfairTryAcquire", "tryLock", "tryLockNanos"],
+            ),
+            (LooksInside(Synchronizers), &["getOwner"]),
+        ],
     ),
-    ("locks/ReentrantReadWriteLock$Sync", &[(Action(Synchronizers), &["tryReadLock", "tryWriteLock"])]),
+    (
+        "locks/ReentrantReadWriteLock$Sync",
+        &[
+            (Action(Synchronizers), &["tryReadLock", "tryWriteLock"]),
+            (LooksInside(Synchronizers), &["getOwner"]),
+        ],
+    ),
     ("Semaphore$Sync", &[(Action(Synchronizers), &["nonfairTryAcquireShared"])]),
     (
         "ForkJoinPool",

@@ -4,10 +4,12 @@
 mod actions;
 mod draws;
 mod races;
+mod tasks;
 
 pub use actions::{Family, Role, role_of};
 pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
 pub use races::{has_deliberate_races, is_racy_cache};
+pub use tasks::{TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 
 /// The releases of the JDK on which the tests run.
 pub const TESTED_RELEASES: [u16; 8] = [11, 17, 20, 21, 22, 23, 24, 25];
@@ -29,6 +31,28 @@ pub fn unfamiliar(release: u16, class: &str, how: &str) -> String {
 /// From this release on, a thread keeps its task in a holder.
 pub const THREAD_HOLDER_RELEASE: u16 = 19;
 
+/// In these releases, a virtual thread that blocks inside `synchronized` keeps its carrier.
+pub const PINNING_RELEASES: std::ops::RangeInclusive<u16> = 19..=23;
+
+/// The methods that wait for work to complete, each by the end of its class's name.
+pub const COMPLETION_WAITS: [(&str, &str); 8] = [
+    ("/Thread", "join"),
+    ("/CountDownLatch", "await"),
+    ("/FutureTask", "get"),
+    ("/CompletableFuture", "get"),
+    ("/ForkJoinTask", "get"),
+    ("", "awaitTermination"),
+    ("", "awaitQuiescence"),
+    ("", "invokeAny"),
+];
+
+/// The collections whose order changes from one run of a JVM to the next, by prefix.
+pub const SALTED: [&str; 3] = [
+    "java/util/ImmutableCollections$Set12",
+    "java/util/ImmutableCollections$SetN",
+    "java/util/ImmutableCollections$MapN",
+];
+
 /// Before this release, only a live thread has an interrupt flag.
 pub const LASTING_INTERRUPT_RELEASE: u16 = 14;
 
@@ -42,9 +66,6 @@ pub const PARKERS: [&str; 4] = [
     "sun/misc/Unsafe",
     "java/util/concurrent/locks/LockSupport",
 ];
-
-/// The package of the explicit locks. Any other object that a thread waits for is a monitor.
-pub const LOCKS: &str = "java/util/concurrent/locks/";
 
 /// The field with the thread that holds an explicit lock.
 pub const LOCK_OWNER: (&str, &str) =
@@ -179,11 +200,10 @@ pub const CLOCK_RELAYS: [&str; 7] = [
 ];
 
 /// Library classes, by prefix, that use the time without passing it on to the program.
-pub const PRIVATE_READERS: [&str; 8] = [
+pub const PRIVATE_READERS: [&str; 7] = [
     "java/text/SimpleDateFormat",
     "java/util/concurrent/",
     LOGGING,
-    "java/util/ImmutableCollections",
     "java/util/ResourceBundle",
     "java/lang/Thread",
     "java/lang/ref/",
@@ -196,3 +216,6 @@ pub const SPINS: [(&str, &str, i32); 3] = [
     (FORK_JOIN_POOL, "deactivate", 256),
     (FORK_JOIN_POOL, "spinLockRunState", 128),
 ];
+
+/// The class of virtual threads on a JVM that has no continuations.
+pub const VIRTUAL_THREAD: &str = "java/lang/ThreadBuilders$BoundVirtualThread";

@@ -14,7 +14,8 @@ const PACKAGES: [&str; 9] = [
 ];
 
 /// Classes that are safe to share, with their nested classes.
-const CLASSES: [&str; 26] = [
+const CLASSES: [&str; 29] = [
+    "java/io/ClassCache",
     "java/io/File",
     "java/io/ObjectStreamClass",
     "java/lang/Class",
@@ -29,6 +30,7 @@ const CLASSES: [&str; 26] = [
     "java/math/BigInteger",
     "java/net/URI",
     "java/nio/charset/Charset",
+    "java/security/Provider",
     "java/time/ZoneOffset",
     "java/time/zone/ZoneRules",
     "java/util/Currency",
@@ -39,13 +41,14 @@ const CLASSES: [&str; 26] = [
     "java/util/logging/Logger",
     "java/util/stream/AbstractShortCircuitTask",
     "java/util/stream/AbstractTask",
+    "java/util/stream/SliceOps",
     // Its constants for zero and infinity each write the same text into their buffers.
     "jdk/internal/math/FloatingDecimal",
     "sun/nio/fs/UnixPath",
 ];
 
 /// Fields that are filled on first use, with a value that any thread would arrive at.
-const CACHES: [(&str, &[&str]); 16] = [
+const CACHES: [(&str, &[&str]); 17] = [
     ("java/lang/String", &["hash", "hashIsZero"]),
     ("java/lang/Throwable", &["stackTrace"]),
     ("java/time/format/DateTimeFormatterBuilder$ZoneIdPrinterParser", &["cachedPrefixTree"]),
@@ -58,16 +61,22 @@ const CACHES: [(&str, &[&str]); 16] = [
     ("java/util/IdentityHashMap", &["entrySet"]),
     ("java/util/TreeMap", &["descendingMap", "entrySet", "navigableKeySet"]),
     ("java/util/TreeMap$NavigableSubMap", &["descendingMapView", "entrySetView", "navigableKeySetView"]),
+    // Its iterators read this without the lock.
+    ("java/util/Vector", &["elementCount"]),
     ("java/util/WeakHashMap", &["entrySet"]),
     ("java/util/regex/Pattern", &["compiled", "namedGroups"]),
     ("java/util/SimpleTimeZone", &["cache", "cacheEnd", "cacheStart", "cacheYear"]),
     ("sun/util/calendar/ZoneInfo", &["lastRule"]),
 ];
 
+/// A collection that is safe to share has iterators that are not. Their names end so.
+const ITERATORS: [&str; 3] = ["Iterator", "Iter", "Traverser"];
+
 /// Whether races on the fields of this class, and on the arrays that it makes or works on, are its own design.
 pub fn has_deliberate_races(class: &str) -> bool {
     let outermost = class.split('$').next().unwrap_or(class);
-    CLASSES.contains(&outermost) || PACKAGES.iter().any(|package| class.starts_with(package))
+    let is_safe = CLASSES.contains(&outermost) || PACKAGES.iter().any(|package| class.starts_with(package));
+    is_safe && class != "interleaf/vm/Copies" && !ITERATORS.iter().any(|ending| class.ends_with(ending))
 }
 
 pub fn is_racy_cache(class: &str, field: &str) -> bool {

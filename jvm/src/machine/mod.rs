@@ -15,8 +15,8 @@ pub use inquiry::{Inquiry, Progress};
 use crate::exec::{Counter, Happening, Mark, Mode, Vm};
 use crate::listener::Listeners;
 use crate::location::Location;
-use crate::program::{Entry, Program, Reduction, Tracking};
-use crate::reduce::Levels;
+use crate::program::{Change, Entry, Program, Reduction, Tracking, Variation};
+use crate::reduce::{Assumption, Levels};
 use crate::state::FilteredWords;
 use crate::view::View;
 use crate::{library, linkage};
@@ -33,6 +33,8 @@ pub struct Machine<'p> {
     /// These two are as they were when its setup was run.
     setup_number: usize,
     late_literals: usize,
+    merges_states: bool,
+    setup_instructions: u64,
     filtered: FilteredWords,
 }
 
@@ -59,9 +61,12 @@ impl<'p> Machine<'p> {
             preloaded: 0,
             setup_number: 0,
             late_literals: 0,
+            setup_instructions: 0,
+            merges_states: program.settings.merges_equivalent_states,
             filtered: FilteredWords::default(),
         };
         rounds::begin(&mut machine)?;
+        machine.setup_instructions = machine.instructions();
         Ok(machine)
     }
 
@@ -70,6 +75,32 @@ impl<'p> Machine<'p> {
     pub fn fork_with(&self, reduction: Reduction) -> Result<Self, Fault> {
         let reduction = if self.program.settings.is_reference() { Reduction::Reference } else { reduction };
         self.fork_learning(self.vm.reducer.levels.detached(reduction))
+    }
+
+    /// A copy that merges no states, so that each thread keeps its number.
+    pub fn fork_apart(&self) -> Result<Self, Fault> {
+        let levels = &self.vm.reducer.levels;
+        let mut fork = Machine { merges_states: false, ..self.fork() };
+        fork.vm.reducer.levels = levels.detached(levels.reduction());
+        fork.restart().and(Ok(fork))
+    }
+
+    /// A copy, in its initial state, whose surroundings are changed.
+    pub fn fork_varied(&self, variation: Variation) -> Result<Self, Fault> {
+        let (mut fork, levels) = (self.fork(), &self.vm.reducer.levels);
+        fork.vm.reducer.levels = levels.detached(levels.reduction());
+        fork.vm.state.variation = variation;
+        if let Change::Processors(_) = variation.change
+            && levels.assumptions().has(Assumption::EnoughCarriers)
+        {
+            // Only then are the locks that a thread holds all monitors.
+            fork.vm.reducer.levels.expose_from_setup(Location::WAITS);
+        }
+        // No other change makes a difference before there is a second thread.
+        if !matches!(variation.change, Change::Nothing | Change::SpuriousWaits) {
+            fork.setup_number = usize::MAX;
+        }
+        fork.restart().and(Ok(fork))
     }
 
     /// An unreduced copy that rests at every access to anything shared, whatever has been learnt.
@@ -81,6 +112,11 @@ impl<'p> Machine<'p> {
         let mut fork = self.fork();
         fork.vm.reducer.levels = levels;
         fork.restart().and(Ok(fork))
+    }
+
+    /// What it took to reach the initial state, counted as [`System::instructions`] does.
+    pub fn setup_instructions(&self) -> u64 {
+        self.setup_instructions
     }
 
     /// Returns to the initial state of this round.
@@ -101,6 +137,13 @@ impl<'p> Machine<'p> {
     /// Records from the current state on, or stops. Rewinding takes back what was recorded since the mark.
     pub fn set_recording(&mut self, is_on: bool) {
         self.vm.mode = if is_on { Mode::Record(Vec::new()) } else { Mode::Search };
+        self.vm.shows_jumps = false;
+    }
+
+    /// Records with each jump, which shows the loops that a step goes through.
+    pub fn record_loops(&mut self) {
+        self.set_recording(true);
+        self.vm.shows_jumps = true;
     }
 
     /// What has happened on the path since recording began.

@@ -46,19 +46,24 @@ fn setup_number(machine: &Machine<'_>) -> usize {
     machine.vm.reducer.levels.setup_number() + machine.program.late_literals()
 }
 
-/// Runs main alone up to the initial state, after initialising the library classes that were asked for.
+/// Runs main alone up to the initial state, and there initialises the library classes that were asked for.
 fn set_up(machine: &mut Machine<'_>) -> Result<(), Fault> {
     let (program, vm) = (machine.program, &mut machine.vm);
     let preloads = vm.reducer.levels.begin_round(program);
     (vm.reducer.symmetry, vm.reducer.head_starts, vm.state.globals.stage) =
         (Symmetry::default(), Vec::new(), Stage::Setup);
     let new = &preloads[std::mem::replace(&mut machine.preloaded, preloads.len())..];
-    vm.step(MAINS_TURN, |vm, registers| {
-        new.iter().rev().try_for_each(|&class| {
-            let mirror = vm.state.objects.eternal().mirror(program.class(class))?;
-            vm.upcall(program.known.initialize, &[mirror.word()], true, registers)
-        })
-    })?;
+    // The setup comes first, since an initialiser may read what it sets.
+    let is_taken = vm.step(MAINS_TURN, |_, _| Ok(()))? == Step::Taken;
+    if is_taken && !new.is_empty() && vm.state.threads[MAIN].is_alive() {
+        vm.state.globals.stage = Stage::Setup;
+        vm.step(MAINS_TURN, |vm, registers| {
+            new.iter().rev().try_for_each(|&class| {
+                let mirror = vm.state.objects.eternal().mirror(program.class(class))?;
+                vm.upcall(program.known.initialize, &[mirror.word()], true, registers)
+            })
+        })?;
+    }
     vm.state.objects.heap.forget_history();
     vm.state.globals.initial_top = vm.state.objects.heap.top();
     Ok(())
@@ -66,7 +71,7 @@ fn set_up(machine: &mut Machine<'_>) -> Result<(), Fault> {
 
 fn merges_states(machine: &Machine<'_>) -> bool {
     let settings = &machine.program.settings;
-    settings.merges_equivalent_states
+    machine.merges_states
         && !settings.watch_from_start
         && !settings.observed.has_actions()
         && machine.vm.reducer.levels.reduction() == Reduction::Full

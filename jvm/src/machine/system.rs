@@ -74,8 +74,18 @@ impl System for Machine<'_> {
     }
 
     fn fork(&self) -> Self {
-        let Machine { program, vm, listeners, initial, preloaded, setup_number, late_literals, filtered: _ } =
-            self;
+        let Machine {
+            program,
+            vm,
+            listeners,
+            initial,
+            preloaded,
+            setup_number,
+            late_literals,
+            merges_states,
+            setup_instructions,
+            filtered: _,
+        } = self;
         let (listeners, filtered) = (listeners.clone(), FilteredWords::default());
         Machine {
             program,
@@ -85,6 +95,8 @@ impl System for Machine<'_> {
             preloaded: *preloaded,
             setup_number: *setup_number,
             late_literals: *late_literals,
+            merges_states: *merges_states,
+            setup_instructions: *setup_instructions,
             filtered,
         }
     }

@@ -2,13 +2,15 @@
 
 use interleaf_classfile::arithmetic::Word;
 use interleaf_scheduler::Fault;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Flow, OnClass, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation, Stop, time};
+use super::{
+    Flow, OnClass, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation, Stop, tasks, time,
+};
 use crate::ids::{MethodId, Ref};
 use crate::jdk;
-use crate::program::VM;
 use crate::program::layout::mirror;
+use crate::program::{Change, VM};
 use crate::state::frames::{Frame, NO_FRAME};
 use crate::state::{Initialization, LockWord, MAX_THREADS, Stage, State, Status, Thread, Wake, encode};
 
@@ -45,6 +47,7 @@ impl Effect<'_, '_> {
             Operation::Clock(OnClock::AddDeadline(task)) => {
                 Ok(time::add_deadline(&mut self.state.objects, task)?.word())
             }
+            Operation::Failures(change) => Ok(tasks::apply(&mut self.state.objects, change)?.word()),
             Operation::Run(kind) => self.on_run(kind),
             Operation::IsTracked(_) | Operation::Track(_) => {
                 unreachable!("the reduction answers {operation:?}")
@@ -73,9 +76,6 @@ impl Effect<'_, '_> {
             }
             OnLock::Share { .. } | OnLock::Unshare => Ok(wake as u64),
             OnLock::IsHeld => Ok(word.owner.is_some().word()),
-            OnLock::Owner => {
-                Ok(word.owner.map(|owner| self.state.threads[owner].object).unwrap_or_default().word())
-            }
             OnLock::IsUsedByProgram => unreachable!("the reduction answers {kind:?}"),
         }
     }
@@ -218,9 +218,9 @@ impl Effect<'_, '_> {
             OnSelf::AwaitNotice { .. } => self.state.threads.dequeue(self.thread),
             OnSelf::Park { .. } => self.own().has_permit = false,
             OnSelf::Suspend(_) => self.own().is_suspended = true,
-            OnSelf::GiveUp { patience, wake: Some(Wake::TimedOut), measures_time, .. } => {
+            OnSelf::GiveUp { until, patience, wake: Some(Wake::TimedOut), measures_time, is_forced } => {
                 if let Some(nanos) = patience.nanos {
-                    time::pass(self.state, nanos.max(0), measures_time.then_some(self.thread))?;
+                    time::time_out(self.state, self.thread, (until, nanos.max(0)), measures_time, is_forced)?;
                 }
             }
             OnSelf::Sleep(_) | OnSelf::AwaitOthers | OnSelf::GiveUp { .. } => {}
@@ -237,18 +237,20 @@ impl Effect<'_, '_> {
             }
             OnSelf::ResetTimer => self.own().elapsed = 0,
             OnSelf::Draw => {
+                let seed = self.state.random_seed();
                 let (heap, program) = (&mut self.state.objects.heap, self.state.objects.program);
                 let drawn = heap.get(object, program.known.thread_numbers_drawn);
                 heap.set(object, program.known.thread_numbers_drawn, drawn + 1, false);
-                let key =
-                    [program.settings.random_seed as u64, heap.get(object, program.known.thread_id), drawn];
+                let key = [seed, heap.get(object, program.known.thread_id), drawn];
                 return Ok((xxh3_64(bytemuck::cast_slice(&key)) as u32).word());
             }
-            OnSelf::End { .. } => {
+            OnSelf::End { needs_monitor } => {
                 if self.state.objects.program.release() < jdk::LASTING_INTERRUPT_RELEASE {
                     self.set_interrupted(object, false);
                 }
-                self.wake_all(object);
+                if needs_monitor {
+                    self.wake_all(object);
+                }
                 return Err(Stop::End);
             }
         }
@@ -316,7 +318,8 @@ impl Effect<'_, '_> {
 
     /// The same for an object in every schedule that hashes it in the same thread.
     fn identity_hash(&mut self, object: Ref) -> u32 {
-        let scramble = |seed: u64| (xxh3_64(&seed.to_le_bytes()) >> 33) as u32 | 1 << 30;
+        let set = if let Change::Hashes(set) = self.state.variation.change { set.into() } else { 0 };
+        let scramble = |key: u64| (xxh3_64_with_seed(&key.to_le_bytes(), set) >> 33) as u32 | 1 << 30;
         let (word, globals) = (self.state.objects.lock(object), &mut self.state.globals);
         let hash = match globals.stage {
             _ if word.hash != 0 => return word.hash,

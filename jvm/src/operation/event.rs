@@ -42,6 +42,8 @@ pub enum What {
     /// Enters or leaves a method that a listener observes.
     Call(MethodId),
     Return(MethodId),
+    /// Jumps or calls. Only a recording of loops has these.
+    Jump,
 }
 
 impl What {
@@ -58,7 +60,7 @@ impl What {
             Share(object) | Unshare(object) | Inquire(object) | Initialize(object) => [Some(object), None],
             Interrupt(object) | Park(object) | Throw(object) => [Some(object), None],
             Start(_) | Join(_) | End | Unpark(_) | Sleep | TimeOut | Choose(_) | Print(_) | Call(_)
-            | Return(_) => [None, None],
+            | Return(_) | Jump => [None, None],
         };
         refs.into_iter().flatten()
     }
@@ -79,7 +81,7 @@ impl What {
             }
             Start(_) | Join(_) | End | Interrupt(_) | Park(_) | Unpark(_) => observed.threads,
             Call(_) | Return(_) => true,
-            Inquire(_) | Initialize(_) | Sleep | TimeOut | Choose(_) | Throw(_) | Print(_) => false,
+            Inquire(_) | Initialize(_) | Jump | Sleep | TimeOut | Choose(_) | Throw(_) | Print(_) => false,
         }
     }
 }

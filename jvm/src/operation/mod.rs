@@ -7,6 +7,7 @@ mod access;
 mod effect;
 mod event;
 mod stop;
+mod tasks;
 mod time;
 
 pub use access::{Access, Copying};
@@ -15,7 +16,7 @@ pub use event::What;
 pub use stop::{Flow, Stop};
 
 use crate::ids::{MethodId, Ref};
-use crate::jdk::Family;
+use crate::jdk::{Family, TaskKind};
 use crate::location::Location;
 use crate::state::{Cell, Goal, Patience, State, Until, Wake};
 
@@ -44,6 +45,8 @@ pub enum Operation {
     /// On the class with this mirror.
     Class(Ref, OnClass),
     Clock(OnClock),
+    /// On the failures of tasks that nobody has read.
+    Failures(OnFailures),
     /// On the execution as a whole.
     Run(OnRun),
     /// Gives whether this round keeps track of a detail.
@@ -69,7 +72,6 @@ pub enum OnLock {
     },
     Unshare,
     IsHeld,
-    Owner,
     /// The library locks threads and print streams as it works on them. That can be left out for as long
     /// as the program itself does not.
     IsUsedByProgram,
@@ -135,6 +137,8 @@ pub enum OnSelf {
         patience: Patience,
         wake: Option<Wake>,
         measures_time: bool,
+        /// It is a last resort.
+        is_forced: bool,
     },
     /// From its first action that is not free, a section is one visible action.
     BeginAtomic,
@@ -167,6 +171,19 @@ pub enum OnClock {
     Read(i64),
     /// Makes a scheduled task's deadline fall as time passes.
     AddDeadline(Ref),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum OnFailures {
+    /// Comes before the task's future shows the failure.
+    Note {
+        kind: TaskKind,
+        task: Ref,
+        exception: Ref,
+    },
+    /// Of a task, or of a stage's exception.
+    Read(Ref),
+    CombineStages,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,8 @@ use interleaf_scheduler::Fault;
 
 use crate::ids::Ref;
 use crate::jdk::{FUTURE_TASK, SCHEDULED_TASK};
-use crate::state::{Objects, State};
+use crate::program::Change;
+use crate::state::{Objects, SECOND, State, Thread, Timeout, Until};
 
 /// The scheduled tasks that may still run, or that are still in their queue.
 fn pending_tasks(objects: &Objects<'_>) -> Result<Vec<Ref>, Fault> {
@@ -32,13 +33,42 @@ pub fn add_deadline(objects: &mut Objects<'_>, task: Ref) -> Result<(), Fault> {
     Ok(())
 }
 
-/// `measuring` is the thread whose own clock moves too.
-pub fn pass(state: &mut State<'_>, nanos: i64, measuring: Option<u32>) -> Result<(), Fault> {
-    state.globals.clock = state.globals.clock.wrapping_add(nanos);
-    if let Some(thread) = measuring {
-        let elapsed = &mut state.threads.edit(thread).elapsed;
-        *elapsed = elapsed.wrapping_add(nanos);
+/// A wait that ends late does so by this much, which is never enough for a long timeout.
+const LATENESS: i64 = SECOND / 10;
+
+/// A short wait brings a long one's deadline nearer only if so many of it would reach that. Otherwise a ticker
+/// would give a state for each tick of an hour, where it now only cycles.
+const MOST_TICKS: i64 = 64;
+
+/// Ends a thread's wait of `length` nanoseconds. If it `measures_time`, its own clock moves too.
+pub fn time_out(
+    state: &mut State<'_>,
+    index: u32,
+    (until, length): (Until, i64),
+    measures_time: bool,
+    is_forced: bool,
+) -> Result<(), Fault> {
+    let thread = state.threads.edit(index);
+    let (remaining, is_sleep) = (thread.remaining.take(), until == Until::Slept);
+    if measures_time {
+        thread.elapsed = thread.elapsed.wrapping_add(length);
     }
+    let nanos = remaining.unwrap_or(length);
+    let has_outrun_nobody = is_forced || state.waits().is_idle(index, nanos);
+    // Unless time is paced, this only tells afterwards whether a path has outrun a thread.
+    if !has_outrun_nobody {
+        state.globals.lag = state.globals.lag.saturating_add(if is_sleep { nanos } else { 0 });
+    } else if state.variation.paces_time || state.globals.lag < SECOND {
+        state.globals.lag = 0;
+    }
+    for other in (0..state.threads.count()).filter(|_| remaining.is_some()) {
+        let Thread { remaining: Some(theirs), need, .. } = state.threads[other] else { continue };
+        if is_forced || need.timeout == Timeout::Short || length >= SECOND && theirs / MOST_TICKS <= length {
+            state.threads.edit(other).remaining = Some((theirs - nanos).max(0));
+        }
+    }
+    let lateness = if state.variation.change == Change::LateWaking { LATENESS } else { 0 };
+    state.globals.clock = state.globals.clock.wrapping_add(nanos).wrapping_add(lateness);
     let tasks = pending_tasks(&state.objects)?;
     if tasks.is_empty() { Ok(()) } else { lower_deadlines(&mut state.objects, &tasks, nanos) }
 }

@@ -1,5 +1,6 @@
 //! What the program has done on any path so far. All machines that run it share this.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -15,6 +16,8 @@ use crate::ids::ClassId;
 pub struct Activity {
     /// With the method's index in its class file.
     reached: Mutex<FxHashSet<(ClassId, usize, Probe)>>,
+    /// The places of the `assert`s whose failures the program has caught.
+    caught_assertions: Mutex<BTreeSet<String>>,
     started: AtomicU32,
     together: AtomicU32,
     has_printed: AtomicBool,
@@ -38,6 +41,15 @@ impl Activity {
     /// Whether any step of a search has printed.
     pub fn has_printed(&self) -> bool {
         self.has_printed.load(Relaxed)
+    }
+
+    /// Each as `Main.java:12`.
+    pub fn caught_assertions(&self) -> BTreeSet<String> {
+        locked(&self.caught_assertions).clone()
+    }
+
+    pub(crate) fn note_caught_assertion(&self, place: String) {
+        locked(&self.caught_assertions).insert(place);
     }
 
     pub(crate) fn note_probe(&self, class: ClassId, method: usize, probe: Probe) {

@@ -25,6 +25,8 @@ pub struct Known {
     pub vm: Ref,
     pub printed: u32,
     pub scheduled: u32,
+    /// By kind of task.
+    pub failures: [u32; 3],
     pub initialize: MethodId,
     pub toss: MethodId,
     pub run_main: MethodId,
@@ -51,6 +53,7 @@ impl Known {
             vm: program.load(VM)?.mirror,
             printed: slot(VM, "printed")?,
             scheduled: slot(VM, "scheduled")?,
+            failures: [slot(VM, "failedFutures")?, slot(VM, "failedStages")?, slot(VM, "failedForks")?],
             initialize: runtime("initialize")?,
             toss: runtime("toss")?,
             run_main: runtime("runMain")?,

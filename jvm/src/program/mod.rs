@@ -10,6 +10,7 @@ mod finder;
 mod known;
 pub(crate) mod layout;
 mod load;
+mod loops;
 mod observed;
 mod position;
 mod resolve;
@@ -17,6 +18,7 @@ mod sandbox;
 mod seeded;
 mod settings;
 mod survey;
+mod variation;
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -31,6 +33,7 @@ pub use class::{Class, Field, Method, Shape};
 pub(crate) use compile::CALL_SITE_MARK;
 pub(crate) use finder::{Found, read_limited, runtime_class};
 pub(crate) use known::{Known, VM};
+pub use loops::Loop;
 pub use observed::Observed;
 pub(crate) use position::CodeMap;
 pub use position::{Position, Region};
@@ -42,6 +45,7 @@ pub use settings::{
 };
 pub(crate) use survey::WrittenMethod;
 pub use survey::{MethodCoverage, ProbeResult, UsersClass};
+pub use variation::{Change, Variation};
 
 use crate::ids::{ClassId, MethodId, Ref};
 use crate::location::{Location, Site};

@@ -22,6 +22,10 @@ pub struct Observed {
     pub races: bool,
     /// An `AssertionError` that is about to be thrown, as a failure.
     pub assertions: bool,
+    /// An exit with a status other than 0, as a failure.
+    pub exits: bool,
+    /// The failures of tasks that nobody has read.
+    pub task_failures: bool,
 }
 
 impl Observed {
@@ -33,7 +37,8 @@ impl Observed {
             }
             (one, other) => one.or(other),
         };
-        let Observed { fields, elements, locks, calls, threads, races, assertions } = self;
+        let Observed { fields, elements, locks, calls, threads, races, assertions, exits, task_failures } =
+            self;
         Observed {
             fields: either(fields, other.fields),
             elements: elements || other.elements,
@@ -42,6 +47,8 @@ impl Observed {
             threads: threads || other.threads,
             races: races || other.races,
             assertions: assertions || other.assertions,
+            exits: exits || other.exits,
+            task_failures: task_failures || other.task_failures,
         }
     }
 

@@ -72,6 +72,8 @@ pub struct Settings {
     pub keeps_tree_output: bool,
     /// A timeout this long fires only as a last resort.
     pub long_timeout: Duration,
+    /// The same for a wait for work to complete.
+    pub long_completion: Duration,
     /// An exception that a handler of the program's accepts is no failure.
     pub pass_uncaught_handler: bool,
     /// The exceptions that are failures as soon as they are thrown.
@@ -126,6 +128,7 @@ impl Default for Settings {
             spurious_wakeups: false,
             keeps_tree_output: false,
             long_timeout: Duration::from_secs(60),
+            long_completion: Duration::from_secs(1),
             pass_uncaught_handler: false,
             halt_on_throw: None,
             random_seed: 42,

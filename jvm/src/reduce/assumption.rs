@@ -8,10 +8,22 @@ use strum::{EnumIter, IntoEnumIterator};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
 pub enum Assumption {
     NoSpuriousWakeups,
+    /// Some `wait` or `await` of the user's is in no loop, and so would not notice.
+    UncheckedWait,
+    /// The user's own `park` or weak compare-and-set.
+    NothingSpurious,
     LongTimeouts,
     VirtualClock,
+    /// The program reads the clock itself.
+    SteadyClock,
     FixedRandomSeed,
+    /// A draw that reaches nothing but a sleep or the console is a constant.
+    IdleDraws,
     FixedProcessorCount,
+    CommonPoolSize,
+    /// A virtual thread always finds a carrier.
+    EnoughCarriers,
+    FixedHashes,
     EmptyInput,
     NothingCollected,
     AtomicSections,
@@ -36,7 +48,7 @@ impl Clone for Assumptions {
 }
 
 impl Assumptions {
-    fn has(&self, assumption: Assumption) -> bool {
+    pub fn has(&self, assumption: Assumption) -> bool {
         self.0.load(Relaxed) & 1 << assumption as u32 != 0
     }
 

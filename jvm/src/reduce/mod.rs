@@ -29,9 +29,10 @@ pub use twins::Candidates;
 use crate::ids::Ref;
 use crate::location::Location;
 use crate::operation::{Flow, Operation, What};
-use crate::program::CodeMap;
-use crate::state::State;
+use crate::program::{CodeMap, Program};
+use crate::state::{State, Timeout};
 use footprint::{Footprints, Touch};
+use levels::{Level, Usage};
 use races::Races;
 use rules::{Pending, Rules};
 
@@ -125,7 +126,13 @@ impl<'p> Reducer<'p> {
         Rules { levels, symmetry, pending, shared, phase: *phase, state, actor }.rule(operation, waits)
     }
 
-    /// The same for the end of a wait whose condition does not hold.
+    /// Notes a wait of a second or more, and gives whether such waits keep the time that remains.
+    pub fn orders_timeouts(&mut self, program: &Program, timeout: Timeout) -> bool {
+        self.levels.classify(program, Location::TIMEOUTS, timeout == Timeout::Long, Usage::Probe)
+            != Level::Free
+    }
+
+    /// Rules on the end of a wait whose condition does not hold.
     #[inline(never)]
     pub fn rule_on_giving_up(
         &mut self,

@@ -30,6 +30,10 @@ pub struct Actor {
     pub thread: u32,
     pub pc: Pc,
     pub audience: Audience,
+    /// Of the operation's wait.
+    pub timeout: Timeout,
+    /// Whether the time that remains of that is kept track of.
+    pub has_deadline: bool,
     /// Whether anybody wants to know what its operations show.
     pub shows: bool,
     /// An object is watched if its header has one of these flags.
@@ -128,9 +132,9 @@ impl<'a, 'p> Rules<'a, 'p> {
                 self.show(|| What::Unshare(lock));
                 self.locking(lock, false, Release)
             }
-            Lock(lock, OnLock::Acquire { patience, .. }) => {
+            Lock(lock, OnLock::Acquire { .. }) => {
                 self.show(|| What::Lock(lock));
-                self.locking(lock, self.timeout(patience) == Timeout::Short, Mover::Acquire(lock))
+                self.locking(lock, self.actor.timeout == Timeout::Short, Mover::Acquire(lock))
             }
             Lock(lock, OnLock::Try) => {
                 self.show(|| {
@@ -139,10 +143,7 @@ impl<'a, 'p> Rules<'a, 'p> {
                 self.locking(lock, true, Visible)
             }
             Lock(lock, OnLock::Release { holds }) => self.release(lock, holds),
-            Lock(lock, kind @ (OnLock::IsHeld | OnLock::Owner)) => {
-                if let OnLock::Owner = kind {
-                    self.tell_all_apart();
-                }
+            Lock(lock, OnLock::IsHeld) => {
                 self.show(|| What::Inquire(lock));
                 self.locking(lock, true, Visible)
             }
@@ -285,6 +286,9 @@ impl<'a, 'p> Rules<'a, 'p> {
                 self.require(Location::DEADLINES)?;
                 Visible
             }
+
+            // A failure is noted before its future shows it, so whoever reads it comes later.
+            Failures(_) => Free,
 
             Run(OnRun::ListThreads) => {
                 self.require(Location::LIVENESS)?;
@@ -508,7 +512,7 @@ impl<'a, 'p> Rules<'a, 'p> {
         let is_probe = self.is_contended(Location::interrupt(Some(me)), false)
             || objects.is_interrupted(own.object)
             || own.is_exclusive
-            || self.timeout(patience) == Timeout::Short;
+            || self.actor.timeout == Timeout::Short;
         if is_probe {
             self.expose(Location::LIVENESS);
         }
@@ -555,10 +559,10 @@ impl<'a, 'p> Rules<'a, 'p> {
         let is_contended = patience.is_interruptible && self.is_contended(flag, false);
         if wake.is_none() {
             let waits = self.state.waits();
-            if matches!(until, Until::Notified(_) | Until::Unparked(_)) && !waits.can_wake_spuriously(until) {
+            if matches!(until, Until::Notified(_)) && !waits.can_wake_spuriously(until) {
                 self.levels.assumptions().rely_on(Assumption::NoSpuriousWakeups);
             }
-            if patience.nanos.is_some() {
+            if self.actor.timeout == Timeout::Long {
                 self.levels.assumptions().rely_on(Assumption::LongTimeouts);
             }
         }
@@ -570,7 +574,8 @@ impl<'a, 'p> Rules<'a, 'p> {
         }
         let moves_a_clock =
             self.levels.is_exposed(Location::CLOCK) || self.levels.is_exposed(Location::DEADLINES);
-        Mover::Free.visible_if(until != Until::Slept || is_contended || moves_a_clock)
+        Mover::Free
+            .visible_if(until != Until::Slept || is_contended || moves_a_clock || self.actor.has_deadline)
     }
 
     fn begin_initializing(&mut self, mirror: Ref) -> Mover {
@@ -612,11 +617,6 @@ impl<'a, 'p> Rules<'a, 'p> {
     #[inline(always)]
     fn is_reference(&self) -> bool {
         self.levels.reduction() == Reduction::Reference
-    }
-
-    #[inline(always)]
-    fn timeout(&self, patience: Patience) -> Timeout {
-        patience.timeout(self.program().settings.long_timeout)
     }
 
     #[inline(always)]

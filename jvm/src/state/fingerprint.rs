@@ -107,12 +107,15 @@ impl Walk {
     /// With `FILTERS`, the fields of young objects that are marked `@FilterField` are left out.
     #[inline]
     pub fn hash_state<const FILTERS: bool>(&mut self, state: &State<'_>, lens: &impl Lens) -> Fingerprint {
-        let State { objects, threads, frames, globals, memories } = state;
+        let State { objects, threads, frames, globals, memories, variation } = state;
         // These change only before the first branch, which the end of the old objects tells, or name the path.
-        let Globals { clock, stage: _, early_hashes: _, initial_top: _, path: _ } = *globals;
+        let Globals { clock, lag, stage: _, early_hashes: _, initial_top: _, path: _ } = *globals;
         let heap = &objects.heap;
         self.begin(heap, heap.old_top);
         let clock = if lens.has_clock() { clock as u64 } else { 0 };
+        if variation.paces_time {
+            self.words.push(lag as u64);
+        }
         let shape = u64::from(threads.count()) << 32 | u64::from(heap.old_top);
         self.words.extend([heap.old_hash as u64, (heap.old_hash >> 64) as u64, clock, shape]);
         for place in 0..threads.count() {
@@ -120,11 +123,11 @@ impl Walk {
             // An old `Thread` is the same in every state, and would only tell twins apart.
             let own = if thread.object.0 < heap.old_top { 0 } else { self.name(thread.object) };
             let names = u64::from(own) << 32 | u64::from(self.name(thread.queue));
-            let (status, elapsed) = thread.status_words();
+            let (status, times) = thread.status_words();
             self.words.extend([stack as u64, (stack >> 64) as u64, names, status]);
             self.add_young_roots(frames, threads[index].top);
-            if elapsed != 0 {
-                self.words.push(elapsed as u64);
+            if times != [0, 0] {
+                self.words.extend(times.map(|time| time as u64));
             }
         }
         for &address in &heap.remembered {

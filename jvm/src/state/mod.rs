@@ -4,7 +4,9 @@
 //! one of these forgets does not compile.
 
 mod collect;
+mod deadlines;
 mod eternal;
+mod failures;
 mod filter;
 mod fingerprint;
 pub mod frames;
@@ -19,7 +21,9 @@ mod value;
 mod waits;
 
 pub use collect::Collector;
+pub use deadlines::SECOND;
 pub use eternal::Eternal;
+pub use failures::{Unread, causes};
 pub use filter::FilteredWords;
 pub use fingerprint::{Lens, Walk};
 pub use heap::{Header, Heap, MAX_WORDS};
@@ -32,7 +36,7 @@ pub use threads::{MAIN, MAX_THREADS, Thread, Threads};
 pub use value::{Cell, Value};
 pub use waits::{FIRE, Status, Waits, ring_from};
 
-use crate::program::Program;
+use crate::program::{Change, Program, Variation};
 use frames::{SavedFrames, SavedMark};
 
 /// Something that steps change, and that can go back to how it was.
@@ -74,6 +78,8 @@ pub struct Path {
 pub struct Globals {
     /// Nanoseconds since the run began.
     pub clock: i64,
+    /// How far sleeps and timeouts have moved it past a thread that could run, since none could.
+    pub lag: i64,
     pub stage: Stage,
     /// How many identity hashes were given out in the setup.
     pub early_hashes: u32,
@@ -88,6 +94,8 @@ pub struct State<'p> {
     pub frames: SavedFrames<'p>,
     pub globals: Globals,
     pub memories: Memories,
+    /// It never changes.
+    pub variation: Variation,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -100,31 +108,40 @@ pub struct StateMark {
 }
 
 impl<'p> State<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(program: &'p Program, variation: Variation) -> Self {
         State {
             objects: Objects::new(program, Heap::new()),
             threads: Threads::default(),
             frames: SavedFrames::default(),
             globals: Globals::default(),
             memories: Memories::default(),
+            variation,
         }
     }
 
     /// A copy for another worker, between steps.
     pub fn fork(&self) -> Self {
-        let State { objects, threads, frames, globals, memories } = self;
+        let State { objects, threads, frames, globals, memories, variation } = self;
         State {
             objects: Objects::new(objects.program, objects.heap.fork(objects.program.eternal_top())),
             threads: threads.clone(),
             frames: frames.clone(),
             globals: *globals,
             memories: memories.clone(),
+            variation: *variation,
         }
     }
 
     #[inline]
     pub fn waits(&self) -> Waits<'_, 'p> {
         Waits(self)
+    }
+
+    /// Of the generators that have none of their own.
+    pub fn random_seed(&self) -> u64 {
+        let sequence =
+            if let Change::Sequence(sequence) = self.variation.change { sequence.into() } else { 0 };
+        (self.objects.program.settings.random_seed as u64).wrapping_add(sequence)
     }
 
     #[inline]
@@ -138,7 +155,7 @@ impl Rewind for State<'_> {
 
     #[inline]
     fn mark(&self) -> StateMark {
-        let State { objects, threads, frames, globals, memories } = self;
+        let State { objects, threads, frames, globals, memories, variation: _ } = self;
         StateMark {
             heap: objects.heap.mark(),
             threads: threads.mark(),
@@ -150,7 +167,7 @@ impl Rewind for State<'_> {
 
     #[inline]
     fn rewind(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals, memories } = self;
+        let State { objects, threads, frames, globals, memories, variation: _ } = self;
         objects.heap.rewind(&mark.heap);
         threads.rewind(&mark.threads);
         frames.rewind(mark.frames);
@@ -159,7 +176,7 @@ impl Rewind for State<'_> {
     }
 
     fn condense(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals: _, memories } = self;
+        let State { objects, threads, frames, globals: _, memories, variation: _ } = self;
         objects.heap.condense(&mark.heap);
         threads.condense(&mark.threads);
         frames.condense(mark.frames, threads.tops_mut());
@@ -168,7 +185,7 @@ impl Rewind for State<'_> {
 
     #[inline]
     fn bytes(&self) -> usize {
-        let State { objects, threads, frames, globals: _, memories } = self;
+        let State { objects, threads, frames, globals: _, memories, variation: _ } = self;
         objects.heap.bytes() + threads.bytes() + frames.bytes() + memories.bytes()
     }
 }

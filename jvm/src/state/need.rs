@@ -1,7 +1,5 @@
 //! What a thread that cannot go on waits for.
 
-use std::time::Duration;
-
 use crate::ids::Ref;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,18 +87,6 @@ impl Need {
 pub struct Patience {
     pub is_interruptible: bool,
     pub nanos: Option<i64>,
-}
-
-impl Patience {
-    /// `long` is the shortest timeout that fires only as a last resort.
-    #[inline]
-    pub fn timeout(self, long: Duration) -> Timeout {
-        match self.nanos {
-            None => Timeout::Never,
-            Some(nanos) if (nanos.max(0) as u128) < long.as_nanos() => Timeout::Short,
-            Some(_) => Timeout::Long,
-        }
-    }
 }
 
 /// How a wait ended. The values are those of `interleaf.vm.Vm`.

@@ -19,7 +19,7 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     /// What the threads and the static fields refer to.
     pub fn roots(state: &State<'_>) -> Vec<Ref> {
-        let State { objects, threads, frames, memories, globals: _ } = state;
+        let State { objects, threads, frames, memories, globals: _, variation: _ } = state;
         let mut roots: Vec<_> =
             memories.current().iter().flat_map(|memory| &memory.objects).copied().collect();
         for &(mut thread) in threads.iter() {

@@ -26,6 +26,8 @@ pub struct Thread {
     pub locks_held: u32,
     /// Its own clock, for the library's deadlines.
     pub elapsed: i64,
+    /// The nanoseconds until its wait times out, if the search keeps track of that.
+    pub remaining: Option<i64>,
     /// Nesting of atomic sections.
     pub atomic_depth: u8,
     /// Nesting of the library's class initialisers, which no other thread sees into.
@@ -61,9 +63,9 @@ impl Thread {
         [&mut self.object, &mut self.queue].into_iter().chain(self.need.until.object_mut())
     }
 
-    /// For the fingerprint: a word for its flags and counts, and its clock.
+    /// For the fingerprint: a word for its flags and counts, and its times.
     #[inline]
-    pub fn status_words(&self) -> (u64, i64) {
+    pub fn status_words(&self) -> (u64, [i64; 2]) {
         let Thread {
             // The walk names these.
             object: _,
@@ -75,6 +77,7 @@ impl Thread {
             rank,
             hashes_drawn,
             elapsed,
+            remaining,
             atomic_depth,
             quiet_depth,
             is_exclusive,
@@ -82,11 +85,13 @@ impl Thread {
             has_permit,
             is_suspended,
         } = *self;
+        let times = [elapsed, remaining.map_or(0, |nanos| nanos + 1)];
         // The rest of `need` follows from the stack.
         let flags = [is_exclusive, is_daemon, has_permit, is_suspended, need.is_known()];
-        let flags = flags.into_iter().fold(u64::from(elapsed != 0), |word, flag| word << 1 | u64::from(flag));
+        let flags =
+            flags.into_iter().fold(u64::from(times != [0, 0]), |word, flag| word << 1 | u64::from(flag));
         let depths = u64::from(atomic_depth) << 8 | u64::from(quiet_depth);
-        (flags << 48 | depths << 32 | u64::from(rank) << 16 | u64::from(hashes_drawn), elapsed)
+        (flags << 48 | depths << 32 | u64::from(rank) << 16 | u64::from(hashes_drawn), times)
     }
 }
 

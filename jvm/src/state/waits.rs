@@ -5,6 +5,7 @@ use interleaf_scheduler::Choice;
 use super::{Need, State, Thread, Timeout, Until};
 use crate::ids::Ref;
 use crate::jdk;
+use crate::program::Change;
 
 /// The option by which a thread lets a long timeout fire.
 pub const FIRE: u32 = 1;
@@ -56,18 +57,53 @@ impl Waits<'_, '_> {
     }
 
     pub fn can_wake_spuriously(self, until: Until) -> bool {
-        self.0.objects.program.settings.spurious_wakeups
-            && matches!(until, Until::Notified(_) | Until::Unparked(_))
+        let is_set = self.0.objects.program.settings.spurious_wakeups;
+        match until {
+            Until::Notified(_) => is_set || self.0.variation.change == Change::SpuriousWaits,
+            Until::Unparked(_) => is_set,
+            _ => false,
+        }
+    }
+
+    /// Whether it can run, a timeout aside.
+    #[inline]
+    pub(super) fn can_go_on(self, index: u32, thread: &Thread) -> bool {
+        let Need { until, is_interruptible, .. } = thread.need;
+        self.is_met(index, thread, until)
+            || self.can_give_up(thread, until)
+                && (is_interruptible && self.0.objects.is_interrupted(thread.object)
+                    || self.can_wake_spuriously(until))
     }
 
     #[inline]
     pub fn can_run(self, index: u32, thread: &Thread) -> bool {
-        let Need { until, is_interruptible, timeout } = thread.need;
-        self.is_met(index, thread, until)
-            || self.can_give_up(thread, until)
-                && (timeout == Timeout::Short
-                    || is_interruptible && self.0.objects.is_interrupted(thread.object)
-                    || self.can_wake_spuriously(until))
+        let can_run = self.can_go_on(index, thread)
+            || self.can_give_up(thread, thread.need.until) && self.may_time_out(index, thread);
+        can_run
+            && !matches!(self.0.variation.change, Change::Processors(carriers) if self.lacks_carrier(thread, carriers))
+    }
+
+    /// A virtual thread that blocks with a monitor, or for one, keeps its carrier on some releases.
+    #[cold]
+    fn lacks_carrier(self, thread: &Thread, carriers: u8) -> bool {
+        let objects = &self.0.objects;
+        let is_virtual = |thread: &Thread| objects.class_of(thread.object).name.ends_with("VirtualThread");
+        let is_pinned = |thread: &Thread| match thread.need.until {
+            // A scheduler makes up for a carrier that is in `Object.wait`.
+            Until::Notified(_) if thread.awaits_notice() => false,
+            until => thread.locks_held > 0 || matches!(until, Until::Unlocked(_) | Until::Notified(_)),
+        };
+        let keeps_carrier = |&(index, other): &(u32, &Thread)| {
+            is_virtual(other)
+                && is_pinned(other)
+                && other.need.timeout != Timeout::Short
+                && !self.can_go_on(index, other)
+        };
+        jdk::PINNING_RELEASES.contains(&objects.program.release())
+            && !thread.object.is_null()
+            && is_virtual(thread)
+            && !is_pinned(thread)
+            && self.0.threads.alive().filter(keeps_carrier).count() >= carriers.into()
     }
 
     /// The threads that the scheduler may pick from: none once the program has ended.
@@ -108,12 +144,12 @@ impl Waits<'_, '_> {
     #[inline]
     pub fn list_long_timeouts(self, choices: &mut Vec<Choice>) {
         let threads = &self.0.threads;
-        if !threads.iter().any(|thread| thread.need.timeout == Timeout::Long) {
+        if !threads.iter().any(|thread| thread.need.timeout == Timeout::Long || thread.remaining.is_some()) {
             return;
         }
         for index in self.candidates() {
             let thread = &threads[index];
-            let is_patient = thread.is_alive() && thread.need.timeout == Timeout::Long;
+            let is_patient = thread.is_alive() && self.may_time_out_at_last(thread);
             if is_patient && self.can_give_up(thread, thread.need.until) && !self.can_run(index, thread) {
                 choices.push(Choice { thread: index, option: FIRE });
             }
@@ -133,7 +169,7 @@ impl Waits<'_, '_> {
     }
 
     fn is_explicit_lock(self, object: Ref) -> bool {
-        self.0.objects.class_of(object).name.starts_with(jdk::LOCKS)
+        self.0.objects.program.extends(self.0.objects.class_of(object), jdk::LOCK_OWNER.0)
     }
 
     /// The monitor, synchroniser, class or park blocker that a thread waits for, unless it waits for a notice.

@@ -2,20 +2,22 @@
 
 mod captures;
 mod census;
+mod tasks;
 mod threads;
 
 use std::ops::Deref;
 
 pub use captures::captures;
 pub use census::{Variable, census};
+pub use tasks::TaskFailure;
 pub use threads::ThreadView;
 
 use crate::exec::{Failure, Vm};
 use crate::ids::Ref;
 use crate::location::Location;
-use crate::program::{Position, Program};
+use crate::program::{Position, Program, Variation};
 use crate::reduce::{Assumption, Race};
-use crate::state::{Memory, Objects, Reach};
+use crate::state::{Memory, Objects, Reach, SECOND};
 
 /// The current state. It has the methods of [`Objects`] too.
 #[derive(Clone, Copy)]
@@ -63,6 +65,13 @@ impl<'a, 'p> View<'a, 'p> {
         self.frames_of(thread).filter(Position::is_shown)
     }
 
+    /// A hash of a live thread's frames, from the innermost of the user's down, with their locals.
+    pub fn users_frames_hash(self, thread: u32) -> u128 {
+        let is_users = |pc| self.vm.linker.map.position(pc).is_users();
+        let mut frames = self.vm.state.frames.chain(self.vm.state.threads[thread].top);
+        frames.find(|saved| is_users(saved.frame.pc)).map_or(0, |saved| saved.hash)
+    }
+
     /// Whether a live thread has taken a step.
     pub fn has_begun(self, thread: u32) -> bool {
         self.vm
@@ -106,6 +115,15 @@ impl<'a, 'p> View<'a, 'p> {
     /// `Reduction::Full` that finds none shows that the program has no data race.
     pub fn racy_locations(self) -> Vec<Location> {
         self.vm.reducer.levels.racy()
+    }
+
+    /// Whether sleeps and timeouts have moved the clock a second past a thread that could run, on this path.
+    pub fn has_outrun_a_thread(self) -> bool {
+        self.vm.state.globals.lag >= SECOND
+    }
+
+    pub fn variation(self) -> Variation {
+        self.vm.state.variation
     }
 
     /// What any path so far has relied on.

@@ -228,10 +228,22 @@ impl Hunter {
             walker.options.limits.memory.map_or(usize::MAX, |bytes| bytes / 4 / walker.options.jobs.max(1));
         let room = if walker.pace.is_some() { share.min(WALK_BYTES_BESIDE) } else { share };
         let max_bytes = walker.system.memory().saturating_add(room);
-        while (walker.path.len() as u64) < WALK_STEPS << doublings
-            && walker.system.memory() <= max_bytes
-            && walker.enter_state(&mut self.choices)?
-        {
+        while walker.system.memory() <= max_bytes && walker.enter_state(&mut self.choices)? {
+            let steps = walker.path.len() as u64;
+            let is_last = steps >= WALK_STEPS << doublings;
+            // A walk that goes on for so long may be in a hang.
+            if steps >= WALK_STEPS
+                && steps.is_multiple_of(WALK_STEPS)
+                && (steps / WALK_STEPS).is_power_of_two()
+            {
+                walker.system.mute(true);
+                let judged = walker.judge_hang(Some(steps / 4));
+                walker.system.mute(false);
+                judged?;
+            }
+            if is_last {
+                break;
+            }
             if probes {
                 walker.probe_muted(&self.choices)?;
             }

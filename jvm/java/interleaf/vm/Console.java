@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Formatter;
 import java.util.Locale;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** System.out and System.err. They hold no state, so printing splits no states. No constructor runs. */
 public final class Console extends PrintStream {
@@ -16,7 +17,7 @@ public final class Console extends PrintStream {
     /** These releases have a lock of their own, which the program cannot take. */
     private static final int FIRST_WITH_LOCK = 19, LAST_WITH_LOCK = 23;
 
-    private Object lock;
+    public Object lock;
 
     public static PrintStream create() {
         Console console = Vm.allocate(Console.class);
@@ -26,17 +27,45 @@ public final class Console extends PrintStream {
 
     private void emit(String text, boolean endsLine) {
         if (Vm.isLockedByProgram(lock)) {
+            ReentrantLock queue = enqueue();
             synchronized (lock) {
                 Vm.print(text, endsLine);
             }
+            leave(queue);
         } else {
             Vm.print(text, endsLine);
         }
     }
 
+    private static final class Queues {
+        static final ReentrantLock OUT = new ReentrantLock(), ERR = new ReentrantLock();
+    }
+
+    /** A thread parks while it waits for the JDK's own lock, which matters if the program uses its permit. */
+    private ReentrantLock enqueue() {
+        if (lock == this || !Vm.hasQueue(lock)) {
+            return null;
+        }
+        ReentrantLock queue = this == System.err ? Queues.ERR : Queues.OUT;
+        queue.lock();
+        return queue;
+    }
+
+    private static void leave(ReentrantLock queue) {
+        if (queue != null) {
+            queue.unlock();
+        }
+    }
+
     public Charset charset() { return StandardCharsets.UTF_8; }
 
-    @Override public void flush() {}
+    @Override
+    public void flush() {
+        if (Vm.isLockedByProgram(lock)) {
+            synchronized (lock) {}
+        }
+    }
+
     @Override public void close() {}
     @Override public boolean checkError() { return false; }
 
@@ -74,8 +103,13 @@ public final class Console extends PrintStream {
         if (values == null || arePlain(values)) {
             return append(String.format(locale, format, values));
         }
-        synchronized (lock) {
-            new Formatter(this).format(locale, format, values);
+        ReentrantLock queue = enqueue();
+        try {
+            synchronized (lock) {
+                new Formatter(this).format(locale, format, values);
+            }
+        } finally {
+            leave(queue);
         }
         return this;
     }

@@ -21,7 +21,8 @@ public final class Hooks extends Thread {
         exit();
     }
 
-    public static synchronized void add(Thread hook) {
+    /** The JDK's own hooks run only beside the program's, since nothing else could see what they do. */
+    public static synchronized void add(Thread hook, boolean isPrograms) {
         checkRunning();
         if (hook.isAlive()) {
             throw new IllegalArgumentException("Hook already running");
@@ -30,7 +31,7 @@ public final class Hooks extends Thread {
             throw new IllegalArgumentException("Hook previously registered");
         }
         HOOKS.add(hook);
-        if (!isWatching) {
+        if (isPrograms && !isWatching) {
             isWatching = true;
             Thread watcher = new Hooks();
             watcher.setDaemon(false);
@@ -71,7 +72,7 @@ public final class Hooks extends Thread {
 
     private static synchronized Thread[] take() {
         isShuttingDown = true;
-        return HOOKS.toArray(new Thread[0]);
+        return isWatching ? HOOKS.toArray(new Thread[0]) : new Thread[0];
     }
 
     /** A second caller blocks for good, as on a real JVM: if it is a hook, that is a deadlock. */

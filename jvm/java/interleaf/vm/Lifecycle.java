@@ -42,7 +42,7 @@ public final class Lifecycle {
     }
 
     private static void end() {
-        ((Thread_) (Object) Vm.self()).leaveContainer();
+        ((Thread_) (Object) Vm.self()).leave();
         Vm.endThread();
     }
 

@@ -12,10 +12,24 @@ public final class SystemProperties {
     private SystemProperties() {}
 
     public static Properties defaults() {
-        Properties all = new Properties();
+        Table all = new Table();
         for (String name : Host.propertyNames()) {
-            all.setProperty(name, Host.property(name));
+            all.fill(name, Host.property(name));
         }
         return all;
+    }
+
+    /** The program may keep the table, and change it later. */
+    @SuppressWarnings("serial")
+    private static final class Table extends Properties {
+        void fill(String name, String value) {
+            super.put(name, value);
+        }
+
+        @Override
+        public Object put(Object name, Object value) {
+            Vm.changeSetting();
+            return super.put(name, value);
+        }
     }
 }

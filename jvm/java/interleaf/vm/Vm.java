@@ -13,6 +13,9 @@ public final class Vm {
     /** The tasks of scheduled executors, whose deadlines the machine lowers as time passes. */
     private static Object[] scheduled;
 
+    /** For each kind of task, the failures that nobody has read: a task and its exception in turn. */
+    private static Object[] failedFutures, failedStages, failedForks;
+
     private Vm() {}
 
     static native void attachMain(Thread main, ThreadGroup group, String name);
@@ -40,11 +43,18 @@ public final class Vm {
     public static native String literalFor(String text);
     public static native void halt();
     /** Throws unless the caller may end the program. */
-    public static native void checkExit();
+    public static native void checkExit(int status);
+    /** The program depends on the size of the common pool. */
+    public static native void useCommonPool();
+    /** Each number below `bound`, or -1 unless the search enumerates ranges as small as this. */
+    public static native int smallDraw(int bound);
+    /** Whether a collection has cleared this weak reference by now. */
+    public static native boolean isCollected(Object reference);
     public static native void print(String text, boolean endsLine);
 
     /** The running thread, for code that treats all threads alike. */
-    static native Thread self();
+    public static native Thread self();
+    public static native boolean isVirtual(Thread thread);
     public static native Runnable task(Thread thread);
     public static native void start(Thread thread, boolean daemon);
     static native void endThread();
@@ -87,7 +97,6 @@ public final class Vm {
     public static native void unshare(Object lock);
     public static native int ownHolds(Object lock);
     public static native boolean isLocked(Object lock);
-    public static native Thread owner(Object lock);
     public static native int awaitOpen(Object latch, boolean interruptible, long nanos);
     public static native int awaitPermit(Object semaphore, boolean interruptible, long nanos);
     public static native int awaitOutcome(Object futureTask, boolean interruptible, long nanos);
@@ -116,6 +125,7 @@ public final class Vm {
     /** Of a declared or inherited field, or -1. */
     public static native long fieldOffset(Class<?> type, String name);
     public static native Class<?> fieldType(Class<?> type, String name);
+    public static native boolean isFinalField(Class<?> type, String name);
     /** Null unless the field is static. */
     public static native Class<?> staticFieldHolder(Class<?> type, String name);
     public static native int elementBytes(Class<?> arrayOrPrimitive);

@@ -61,8 +61,7 @@ pub const NATIVES: Table = &[
             ("isSharingEnabled0", NOTHING),
             ("getCDSConfigStatus", NOTHING),
             ("initializeFromArchive", NOTHING),
-            // Fixes the iteration order of `Set.of` and `Map.of`.
-            ("getRandomSeedForDumping", native!(|_| Ok(1_i64))),
+            ("getRandomSeedForDumping", native!(|env| Ok(super::surroundings::salt(env) | 1))),
         ],
     ),
 ];
@@ -135,9 +134,9 @@ pub(super) fn is_trusted(env: &Env<'_, '_>) -> bool {
     caller.is_none_or(|caller| (env.program().settings.trusted)(&caller.class.dotted_name()))
 }
 
-fn check_exit(env: &mut Env<'_, '_>) -> Flow<()> {
+fn check_exit(env: &mut Env<'_, '_>, status: i32) -> Flow<()> {
     if is_trusted(env) {
-        Ok(())
+        if status != 0 && env.program().settings.observed.exits { env.fail_to_exit(status) } else { Ok(()) }
     } else {
         Err(Stop::raise("java/lang/SecurityException", "only the harness may end the program"))
     }

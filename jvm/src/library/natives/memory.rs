@@ -24,6 +24,12 @@ pub const NATIVES: Table = &[
             ("sameBits", Native::untyped(|_, slots| Ok(slots[0]))),
             ("fieldOffset", native!(field_offset)),
             ("fieldType", native!(field_type)),
+            (
+                "isFinalField",
+                native!(|env, class: Ref, name: Ref| Ok(
+                    field(env, class, name)?.is_some_and(|field| field.is_final())
+                )),
+            ),
             ("staticFieldHolder", native!(static_field_holder)),
             ("elementBytes", native!(element_bytes)),
         ],

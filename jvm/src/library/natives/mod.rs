@@ -33,7 +33,9 @@ mod objects;
 mod outside;
 mod random;
 mod reflection;
+mod surroundings;
 mod synchronizers;
+mod tasks;
 mod threads;
 mod time;
 mod unseeded;
@@ -83,7 +85,9 @@ const TABLES: &[Table] = &[
     random::NATIVES,
     reflection::classes::NATIVES,
     reflection::members::NATIVES,
+    surroundings::NATIVES,
     synchronizers::NATIVES,
+    tasks::NATIVES,
     threads::NATIVES,
     time::NATIVES,
     unseeded::NATIVES,

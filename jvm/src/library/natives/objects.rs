@@ -9,6 +9,7 @@ use crate::ids::Ref;
 use crate::operation::{Flow, Operation, Stop};
 use crate::program::layout::HEADER_WORDS;
 use crate::program::{Field, VM};
+use crate::reduce::Assumption;
 
 /// Frames in an exception's stack trace.
 const MAX_TRACE_DEPTH: usize = 1024;
@@ -52,7 +53,12 @@ pub const MODELS: Table =
     &[("java/lang/String", &[("hashCode", native!(string_hash)), ("equals", native!(string_equals))])];
 
 fn identity_hash(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
-    if object.is_null() { Ok(0) } else { env.commit(Operation::IdentityHash(object)) }
+    if object.is_null() {
+        return Ok(0);
+    } else if super::surroundings::serves_the_user(env) {
+        env.rely_on(Assumption::FixedHashes);
+    }
+    env.commit(Operation::IdentityHash(object))
 }
 
 /// Not cached, since whether it had been would split states.

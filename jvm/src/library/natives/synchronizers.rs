@@ -49,7 +49,6 @@ pub const NATIVES: Table = &[(
         ("unshare", native!(|env, lock: Ref| on_lock(env, lock, OnLock::Unshare))),
         ("ownHolds", native!(own_holds)),
         ("isLocked", native!(|env, lock: Ref| on_lock(env, lock, OnLock::IsHeld))),
-        ("owner", native!(|env, lock: Ref| on_lock(env, lock, OnLock::Owner))),
         (
             "joinCondition",
             native!(|env, condition: Ref| on_condition(env, condition, OnWaitSet::JoinCondition)),
@@ -97,7 +96,5 @@ fn adopt_site(env: &mut Env<'_, '_>, synchronizer: Ref) -> Flow<()> {
 /// look at their condition first, and so cannot tell.
 fn wakes_late(env: &mut Env<'_, '_>, nanos: i64) -> Flow<bool> {
     let can_tell = env.stack().shown().nth(1).is_some_and(|caller| caller.class.origin == Origin::User);
-    let timeout =
-        Patience { nanos: Some(nanos), ..Patience::default() }.timeout(env.program().settings.long_timeout);
-    Ok(can_tell && timeout == Timeout::Short && env.choose(Until::Choice(2))? == 1)
+    Ok(can_tell && env.timeout_of(nanos) == Timeout::Short && env.choose(Until::Choice(2))? == 1)
 }

@@ -2,6 +2,7 @@
 
 use interleaf_classfile::arithmetic::Word;
 
+use super::surroundings::fails_spuriously;
 use super::{NOTHING, Native, Table};
 use crate::code::Pc;
 use crate::exec::Env;
@@ -17,11 +18,9 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("self", native!(|env| Ok(env.own().object))),
+            ("isVirtual", native!(|env, thread: Ref| Ok(is_virtual(env, thread)))),
             ("task", native!(task)),
-            (
-                "start",
-                native!(|env, thread: Ref, is_daemon: bool| on(env, thread, OnThread::Start { is_daemon })),
-            ),
+            ("start", native!(start)),
             ("endThread", native!(end_thread)),
             (
                 "join",
@@ -54,7 +53,6 @@ pub const NATIVES: Table = &[
             ("findScopedValueBindings", NOTHING),
         ],
     ),
-    ("java/lang/Runtime", &[("availableProcessors", native!(available_processors))]),
     // The library then binds each virtual thread to a thread of its own.
     ("jdk/internal/vm/ContinuationSupport", &[("isSupported0", NOTHING)]),
 ];
@@ -69,36 +67,29 @@ pub(super) fn own(env: &mut Env<'_, '_>, kind: OnSelf) -> Flow<u64> {
     env.commit(Operation::Own(kind))
 }
 
+fn is_virtual(env: &Env<'_, '_>, thread: Ref) -> bool {
+    env.objects().class_of(thread).name == jdk::VIRTUAL_THREAD
+}
+
+fn start(env: &mut Env<'_, '_>, thread: Ref, is_daemon: bool) -> Flow<u64> {
+    if is_virtual(env, thread) && jdk::PINNING_RELEASES.contains(&env.program().release()) {
+        env.rely_on(Assumption::EnoughCarriers);
+    }
+    on(env, thread, OnThread::Start { is_daemon })
+}
+
 fn park(env: &mut Env<'_, '_>, patience: Patience) -> Flow<u64> {
     let passes_it_on = |pc: &Pc| jdk::PARKERS.contains(&env.stack().code.position(*pc).class.name.as_str());
     let caller = env.stack().pcs().find(|pc| !passes_it_on(pc)).map(|pc| env.stack().code.position(pc));
     if !caller.is_some_and(|caller| caller.class.name.starts_with(jdk::CONCURRENT)) {
         env.commit(Operation::Track(Detail::OwnParking))?;
+        // To return at once is the same as to return later, since the thread may have come later.
+        if !env.is_resumed_in_wait() && fails_spuriously(env)? {
+            return Ok(0);
+        }
     }
     let blocker = env.objects().field_object(env.own().object, "parkBlocker").unwrap_or_default();
     own(env, OnSelf::Park { blocker, patience })
-}
-
-/// The library is told 1, which stops it spinning. The program is told 2, so that its pools are concurrent.
-fn available_processors(env: &mut Env<'_, '_>) -> Flow<i32> {
-    let caller = env.stack().shown().nth(1);
-    // The common pool gets the two workers that it has on three processors.
-    if caller.is_some_and(|caller| {
-        caller.class.name == jdk::FORK_JOIN_POOL && caller.method.descriptor == jdk::COMMON_POOL_CONSTRUCTOR
-    }) {
-        return Ok(3);
-    }
-    let sizes_a_pool = |class: &str| class.ends_with("/Executors") || class == jdk::FORK_JOIN_POOL;
-    if !caller.is_some_and(|caller| caller.is_users() || sizes_a_pool(&caller.class.name)) {
-        return Ok(1);
-    }
-    match env.program().settings.max_processors {
-        Some(most) if env.own().quiet_depth == 0 => env.choose_value(most, |option| option as i32 + 1),
-        _ => {
-            env.rely_on(Assumption::FixedProcessorCount);
-            Ok(2)
-        }
-    }
 }
 
 fn task(env: &mut Env<'_, '_>, thread: Ref) -> Flow<Ref> {
@@ -112,7 +103,7 @@ fn task(env: &mut Env<'_, '_>, thread: Ref) -> Flow<Ref> {
 }
 
 fn end_thread(env: &mut Env<'_, '_>) -> Flow<u64> {
-    let needs_monitor =
-        bool::from_word(env.commit(Operation::Lock(env.own().object, OnLock::IsUsedByProgram))?);
+    let needs_monitor = !is_virtual(env, env.own().object)
+        && bool::from_word(env.commit(Operation::Lock(env.own().object, OnLock::IsUsedByProgram))?);
     own(env, OnSelf::End { needs_monitor })
 }

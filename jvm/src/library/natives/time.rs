@@ -13,8 +13,9 @@ use crate::code::BEGIN_TIMING;
 use crate::exec::Env;
 use crate::jdk::{CLOCK_RELAYS, DELAY_SCHEDULER, LOGGING, PRIVATE_READERS, SCHEDULED_POOL};
 use crate::operation::{Detail, Flow, OnClock, OnSelf, Operation};
-use crate::program::VM;
+use crate::program::{Change, VM};
 use crate::reduce::Assumption;
+use crate::state::Until;
 
 /// The wall clock at the start of a run: 2020-01-01T00:00:00Z.
 const EPOCH_SECONDS: i64 = 1_577_836_800;
@@ -57,8 +58,15 @@ fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
         0
     } else if name.starts_with(LOGGING) && bool::from_word(env.commit(Operation::IsTracked(Detail::Clock))?) {
         0
+    } else if name == "java/util/ImmutableCollections" {
+        return Ok(super::surroundings::salt(env) as i64);
     } else if is_among(&PRIVATE_READERS, name) {
         return Ok(env.own().elapsed);
+    } else if env.rely_on(Assumption::SteadyClock) == Change::Ties
+        && env.own().quiet_depth == 0
+        && env.choose(Until::Choice(2))? == 0
+    {
+        0
     } else {
         NANOS_PER_READ
     };

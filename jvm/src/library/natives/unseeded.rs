@@ -10,34 +10,43 @@ use crate::code::Pc;
 use crate::exec::Env;
 use crate::jdk;
 use crate::operation::{Flow, OnSelf};
-use crate::program::Method;
+use crate::program::{Change, Method, VM};
 use crate::reduce::Assumption;
 use crate::state::Value;
 
 pub const NATIVES: Table = &[
+    (VM, &[("smallDraw", native!(small_draw))]),
     ("interleaf/vm/Host", &[("random", native!(draw))]),
-    (
-        "jdk/internal/util/random/RandomSupport",
-        &[("initialSeed", native!(|env| Ok(env.program().settings.random_seed)))],
-    ),
+    ("jdk/internal/util/random/RandomSupport", &[("initialSeed", native!(|env| Ok(env.random_seed())))]),
 ];
 
 /// Main draws this many numbers in the setup, where they cost nothing, even if they decide nothing.
 const SETUP_DRAWS: u64 = 1000;
 
+const LARGEST_SMALL_RANGE: i32 = 16;
+
 fn draw(env: &mut Env<'_, '_>) -> Flow<u64> {
-    env.rely_on(Assumption::FixedRandomSeed);
     let drawn = env.objects().heap.get(env.own().object, env.program().known.thread_numbers_drawn);
     let is_free = env.is_in_setup() && drawn < SETUP_DRAWS;
     let may_stand = !is_free && !env.program().settings.is_reference();
     let Some(generator) = may_stand.then(|| idle_generator(env)).flatten() else {
+        env.rely_on(Assumption::FixedRandomSeed);
         return own(env, OnSelf::Draw);
     };
+    env.rely_on(Assumption::IdleDraws);
     // Any number is a fair one, and a constant lets an endless loop of random pauses return to its state.
     // The library's loops that reject some draws reject none that is this low.
-    let low = xxh3_64(&env.program().settings.random_seed.to_le_bytes()) >> 34;
+    let low = xxh3_64(&env.random_seed().to_le_bytes()) >> 34;
     // A number with no bound is negative, since a sleep of that length fails.
     Ok(low | u64::from(matches!(generator.descriptor.as_str(), "()I" | "()J")) << 31)
+}
+
+fn small_draw(env: &mut Env<'_, '_>, bound: i32) -> Flow<i32> {
+    let is_choice = env.change_ahead() == Change::SmallDraws
+        && (1..=LARGEST_SMALL_RANGE).contains(&bound)
+        && env.own().quiet_depth == 0
+        && idle_generator(env).is_none();
+    if is_choice { env.choose_value(bound as u32, |option| option as i32) } else { Ok(-1) }
 }
 
 /// The method that the program has called for a number, if that reaches nothing but a sleep or the console.

@@ -5,7 +5,9 @@ mod caches;
 mod scans;
 mod seams;
 mod spins;
+mod surroundings;
 mod tallies;
+mod tasks;
 mod thresholds;
 mod tracking;
 
@@ -36,8 +38,13 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         caches::guard_fills(&class.name, method, &mut bytecode);
     }
     if class.origin == Origin::User {
+        surroundings::weaken_updates(&mut bytecode);
         tracking::insert(bytecode, program.settings.tracking)
     } else {
+        surroundings::note_order(&class.name, &method.name, &mut bytecode);
+        if program.settings.observed.task_failures {
+            tasks::watch_failures(&class.name, method, &mut bytecode);
+        }
         actions::mark(program.role(method), &mut bytecode);
         bytecode
     }

@@ -43,6 +43,9 @@ public final class OpenFile extends FileChannel {
         appends = options.contains(StandardOpenOption.APPEND);
         writes = appends || options.contains(StandardOpenOption.WRITE);
         reads = !writes || options.contains(StandardOpenOption.READ);
+        if (appends && (reads || options.contains(StandardOpenOption.TRUNCATE_EXISTING))) {
+            throw new IllegalArgumentException((reads ? "READ + APPEND" : "APPEND + TRUNCATE_EXISTING") + " not allowed");
+        }
         synchronized (Disk.class) {
             if (writes && options.contains(StandardOpenOption.CREATE_NEW)) {
                 Disk.create(file, false);
@@ -113,50 +116,47 @@ public final class OpenFile extends FileChannel {
         }
     }
 
-    @Override
-    public int read(ByteBuffer target, long start) throws IOException {
+    /** The caller's buffer is used outside the disk's lock, which would hide a race on it. */
+    private int read(ByteBuffer target, long start, boolean moves) throws IOException {
         checkOpen();
         if (!reads) {
             throw new NonReadableChannelException();
         }
+        int room = target.remaining();
+        byte[] bytes;
         synchronized (Disk.class) {
-            if (start >= node.size) {
-                return target.hasRemaining() ? -1 : 0;
+            long from = moves ? cursor.position : start;
+            if (from >= node.size) {
+                return room > 0 ? -1 : 0;
             }
-            int count = (int) Math.min(target.remaining(), node.size - start);
-            target.put(node.bytes, (int) start, count);
-            return count;
+            bytes = Arrays.copyOfRange(node.bytes, (int) from, (int) Math.min(from + room, node.size));
+            if (moves) {
+                cursor.position += bytes.length;
+            }
         }
+        target.put(bytes);
+        return bytes.length;
     }
 
-    @Override
-    public int write(ByteBuffer source, long start) throws IOException {
-        int count = source.remaining();
+    private int write(ByteBuffer source, long start, boolean moves) throws IOException {
+        checkWritable();
+        byte[] bytes = new byte[source.remaining()];
+        source.get(bytes);
         synchronized (Disk.class) {
-            setLength(Math.max(node.size, start + count));
-            source.get(node.bytes, (int) start, count);
+            long from = moves ? position() : start;
+            setLength(Math.max(node.size, from + bytes.length));
+            System.arraycopy(bytes, 0, node.bytes, (int) from, bytes.length);
+            if (moves) {
+                cursor.position = from + bytes.length;
+            }
         }
-        return count;
+        return bytes.length;
     }
 
-    @Override
-    public int read(ByteBuffer target) throws IOException {
-        synchronized (Disk.class) {
-            int count = read(target, cursor.position);
-            cursor.position += Math.max(count, 0);
-            return count;
-        }
-    }
-
-    @Override
-    public int write(ByteBuffer source) throws IOException {
-        synchronized (Disk.class) {
-            long start = position();
-            int count = write(source, start);
-            cursor.position = start + count;
-            return count;
-        }
-    }
+    @Override public int read(ByteBuffer target, long start) throws IOException { return read(target, start, false); }
+    @Override public int read(ByteBuffer target) throws IOException { return read(target, 0, true); }
+    @Override public int write(ByteBuffer source, long start) throws IOException { return write(source, start, false); }
+    @Override public int write(ByteBuffer source) throws IOException { return write(source, 0, true); }
 
     @Override
     public long read(ByteBuffer[] targets, int first, int count) throws IOException {

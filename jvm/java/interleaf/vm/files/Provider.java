@@ -96,8 +96,21 @@ public final class Provider extends FileSystemProvider {
             }
         }
         return new DirectoryStream<Path>() {
-            @Override public Iterator<Path> iterator() { return entries.iterator(); }
-            @Override public void close() {}
+            private boolean isUsedUp;
+
+            @Override
+            public Iterator<Path> iterator() {
+                if (isUsedUp) {
+                    throw new IllegalStateException("Directory stream is closed, or its iterator already obtained");
+                }
+                close();
+                return entries.iterator();
+            }
+
+            @Override
+            public void close() {
+                isUsedUp = true;
+            }
         };
     }
 

@@ -7,20 +7,18 @@ import interleaf.vm.Vm;
 
 public class Runtime_ {
     public void exit(int status) {
-        Vm.checkExit();
+        Vm.checkExit(status);
         Hooks.exit();
     }
 
     public void halt(int status) {
-        Vm.checkExit();
+        Vm.checkExit(status);
         Vm.halt();
     }
 
     public void addShutdownHook(Thread hook) {
-        // The JDK's own hooks only release what belongs to the host.
-        if (hook.getClass() == Thread.class || Meta.isOnClassPath(hook.getClass())) {
-            Hooks.add(hook);
-        }
+        Class<?> type = hook.getClass();
+        Hooks.add(hook, type == Thread.class || Vm.isVirtual(hook) || Meta.isOnClassPath(type));
     }
 
     public boolean removeShutdownHook(Thread hook) {

@@ -10,15 +10,31 @@ import overlay.Only;
 public class ThreadGroup_ {
     private String name;
     private int maxPriority;
+    @Added private boolean isMain;
 
     @Added public static ThreadGroup mainGroup() {
         ThreadGroup_ system = Vm.allocate(ThreadGroup_.class);
         system.name = "system";
         system.maxPriority = Thread.MAX_PRIORITY;
-        return new ThreadGroup((ThreadGroup) (Object) system, "main");
+        ThreadGroup main = new ThreadGroup((ThreadGroup) (Object) system, "main");
+        ((ThreadGroup_) (Object) main).isMain = true;
+        return main;
     }
 
     @Only(to = 17) void addUnstarted() {}
+
+    /** The last thread to end notifies the group. */
+    @Added void lose(Thread_ ended) {
+        if (isMain || !Vm.isLockedByProgram(this)) {
+            return;
+        }
+        synchronized (this) {
+            ended.hasLeftGroup = true;
+            if (enumerate(null, false) == 0) {
+                notifyAll();
+            }
+        }
+    }
 
     public int activeCount() {
         return enumerate(null, true);
@@ -33,7 +49,8 @@ public class ThreadGroup_ {
         int count = 0;
         for (Thread thread : Hooks.liveThreads()) {
             ThreadGroup group = thread.getThreadGroup();
-            if ((group == self || recurse && self.parentOf(group)) && (list == null || count < list.length)) {
+            boolean isMember = (group == self || recurse && self.parentOf(group)) && !((Thread_) (Object) thread).hasLeftGroup;
+            if (isMember && (list == null || count < list.length)) {
                 if (list != null) {
                     list[count] = thread;
                 }

@@ -3,14 +3,19 @@ package overlay.java.lang;
 import interleaf.vm.Loader;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import overlay.Added;
 import overlay.Only;
 import overlay.jdk.internal.vm.ThreadContainer_;
+import overlay.sun.nio.ch.Interruptible_;
 
 /** Keeps a thread's status in the machine, the same way on every JDK. */
 public class Thread_ {
     @Added private static final int RUNNABLE = 1;
     @Added private static final int TERMINATED = 5;
+    /** Up to this release, a thread that ends takes its group's monitor, and drops its task. */
+    @Added private static final int LAST_WITH_GROUPS = 17;
 
     /** One more than the machine's index of this thread, once started. */
     @Added public int number;
@@ -22,6 +27,11 @@ public class Thread_ {
     private ClassLoader contextClassLoader;
     @Added(to = 17) ThreadContainer_ container;
     @Added private Object[] scopedValueCache;
+    @Only(to = 17) private volatile Interruptible_ blocker;
+    @Only(from = 20) Interruptible_ nioBlocker;
+    /** What the joiners of a virtual thread park on, if the program can tell that they park. */
+    @Added private CountDownLatch termination;
+    @Added public boolean hasLeftGroup;
 
     private native void exit();
 
@@ -51,12 +61,15 @@ public class Thread_ {
     }
 
     private void start0() {
+        if (Vm.isVirtual(self()) && Vm.hasQueue(this)) {
+            termination = new CountDownLatch(1);
+        }
         Vm.start(self(), self().isDaemon());
     }
 
     public void run() {
         Runnable task = Vm.task(self());
-        if (task != null) {
+        if (task != null && !(Vm.jdkRelease() <= LAST_WITH_GROUPS && Vm.self() != self() && isTerminated())) {
             task.run();
         }
     }
@@ -69,26 +82,31 @@ public class Thread_ {
         ((Thread_) (Object) Thread.currentThread()).scopedValueCache = cache;
     }
 
-    @Added public void leaveContainer() {
+    @Added public void leave() {
         if (container != null) {
             exit();
         }
+        if (termination != null) {
+            termination.countDown();
+        }
+        if (Vm.jdkRelease() <= LAST_WITH_GROUPS) {
+            ((ThreadGroup_) (Object) getThreadGroup$original()).lose(this);
+        }
     }
+
+    private native void join$original(long millis) throws InterruptedException;
 
     public final void join(long millis) throws InterruptedException {
         long nanos = Waits.fromMillis(millis);
-        if (!Vm.isLockedByProgram(this)) {
+        if (!Vm.isVirtual(self()) && Vm.isLockedByProgram(this)) {
+            join$original(millis);
+        } else if (!Vm.isVirtual(self()) || !Vm.hasQueue(this) || !isAlive() || awaitTermination(nanos)) {
             Waits.succeeded(Vm.join(self(), true, nanos));
-            return;
         }
-        synchronized (this) {
-            while (isAlive()) {
-                wait(millis);
-                if (millis > 0) {
-                    return;
-                }
-            }
-        }
+    }
+
+    @Added private boolean awaitTermination(long nanos) throws InterruptedException {
+        return termination.await(nanos == Vm.FOREVER ? Long.MAX_VALUE : nanos, TimeUnit.NANOSECONDS);
     }
 
     public final boolean isAlive() {
@@ -134,7 +152,19 @@ public class Thread_ {
         }
     }
 
+    private native void interrupt$original();
+
+    @Added @Only(to = 17) private boolean isInChannel$() { return blocker != null; }
+    @Added @Only(from = 20) private boolean isInChannel$_() { return nioBlocker != null; }
+
     public void interrupt() {
+        Vm.interrupt(self());
+        if (isInChannel$()) {
+            interrupt$original();
+        }
+    }
+
+    private void interrupt0() {
         Vm.interrupt(self());
     }
 

@@ -1,24 +1,43 @@
 package overlay.java.security;
 
 import interleaf.vm.Host;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.security.SecureRandomParameters;
+import overlay.Added;
 
 /** As repeatable as any other generator without a seed. */
 public class SecureRandom_ {
+    /** A SHA1PRNG that is seeded before its first draw repeats itself. */
+    @Added private boolean takesSeed;
+    @Added private overlay.sun.security.provider.SecureRandom_ seeded;
+
     static {}
 
     private void $init() {}
     private void $init(byte[] seed) {}
-    public void setSeed(long seed) {}
-    public void setSeed(byte[] seed) {}
     public void reseed() {}
     public void reseed(SecureRandomParameters parameters) {}
     public SecureRandomParameters getParameters() { return null; }
     public void nextBytes(byte[] bytes, SecureRandomParameters parameters) { nextBytes(bytes); }
 
     public static SecureRandom getInstance(String algorithm) {
-        return new SecureRandom();
+        SecureRandom random = new SecureRandom();
+        ((SecureRandom_) (Object) random).takesSeed = algorithm.equalsIgnoreCase("SHA1PRNG");
+        return random;
+    }
+
+    public void setSeed(long seed) {
+        if (seed != 0) {
+            setSeed(ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(seed)).array());
+        }
+    }
+
+    public void setSeed(byte[] seed) {
+        if (takesSeed) {
+            seeded = seeded != null ? seeded : new overlay.sun.security.provider.SecureRandom_();
+            seeded.engineSetSeed(seed);
+        }
     }
 
     public static SecureRandom getInstanceStrong() {
@@ -26,6 +45,12 @@ public class SecureRandom_ {
     }
 
     public void nextBytes(byte[] bytes) {
+        if (seeded != null) {
+            seeded.engineNextBytes(bytes);
+            return;
+        } else if (takesSeed) {
+            takesSeed = false;
+        }
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = (byte) Host.random();
         }

@@ -1,6 +1,7 @@
 package overlay.java.util;
 
 import interleaf.vm.Host;
+import interleaf.vm.Vm;
 import overlay.Added;
 
 /** Without a seed, a generator has no state: it gives the numbers of the thread that asks. */
@@ -19,6 +20,19 @@ public class Random_ {
     public void setSeed(long seed) {
         isUnseeded = false;
         setSeed$original(seed);
+    }
+
+    private native int nextInt$original(int bound);
+    private native boolean nextBoolean$original();
+
+    public int nextInt(int bound) {
+        int chosen = isUnseeded ? Vm.smallDraw(bound) : -1;
+        return chosen >= 0 ? chosen : nextInt$original(bound);
+    }
+
+    public boolean nextBoolean() {
+        int chosen = isUnseeded ? Vm.smallDraw(2) : -1;
+        return chosen >= 0 ? chosen == 1 : nextBoolean$original();
     }
 
     protected int next(int bits) {

@@ -19,6 +19,8 @@ public class VarHandle_ {
     @Added private static final int SET = 1;
     @Added private static final int COMPARE_AND_SET = 2;
     @Added private static final int COMPARE_AND_EXCHANGE = 3;
+    /** Up to this release, making a handle initialises its class, and using it does not wait for that. */
+    @Added private static final int LAST_EAGER = 21;
     @Added public static final long ELEMENTS_OFFSET = 24;
 
     @Added private Class<?> variable;
@@ -26,6 +28,7 @@ public class VarHandle_ {
     /** The class of the first coordinate, or the one that holds a static field. */
     @Added private Class<?> holder;
     @Added private boolean isStatic;
+    @Added private boolean isFinal;
     @Added private long fieldOffset;
     /** For an array: the bytes in an element, and the elements in a value. */
     @Added private int scale;
@@ -53,6 +56,10 @@ public class VarHandle_ {
         }
         VarHandle_ handle = create(isStatic ? staticHolder : holder, variable);
         handle.isStatic = isStatic;
+        handle.isFinal = Vm.isFinalField(holder, name);
+        if (isStatic && Vm.jdkRelease() <= LAST_EAGER) {
+            Vm.ensureInitialized(staticHolder);
+        }
         handle.fieldOffset = Vm.fieldOffset(holder, name);
         return (VarHandle) (Object) handle;
     }
@@ -85,9 +92,14 @@ public class VarHandle_ {
     public static void loadLoadFence() {}
     public static void storeStoreFence() {}
 
-    @Added private Object base(Object target) {
+    @Added private Object base(int mode, Object target) {
+        if (isFinal && mode >> OPERATION_SHIFT != GET) {
+            throw new UnsupportedOperationException();
+        }
         if (isStatic) {
-            Vm.ensureInitialized(holder);
+            if (Vm.jdkRelease() > LAST_EAGER) {
+                Vm.ensureInitialized(holder);
+            }
             return holder;
         }
         return target.getClass() == holder ? target : holder.cast(target);
@@ -118,7 +130,7 @@ public class VarHandle_ {
             Object result = boxed(mode - given, target, index, Bits.box(given, first), Bits.box(given, second));
             return mode >> OPERATION_SHIFT == SET ? 0 : Bits.unbox(mode >> OPERATION_SHIFT == COMPARE_AND_SET ? 'Z' : given, result);
         }
-        long result = Vm.accessBits(mode, base(target), offset(target, index), ordered(first), ordered(second));
+        long result = Vm.accessBits(mode, base(mode, target), offset(target, index), ordered(first), ordered(second));
         return mode >> OPERATION_SHIFT == COMPARE_AND_SET ? result : ordered(result);
     }
 
@@ -130,11 +142,14 @@ public class VarHandle_ {
             long result = bits(mode | type, target, index, left, compares ? Bits.unbox(type, second) : 0);
             return Bits.box(operation == COMPARE_AND_SET ? 'Z' : type, result);
         }
-        variable.cast(compares ? second : first);
-        if (operation != COMPARE_AND_SET) {
-            return Vm.accessRef(mode | 'L', base(target), offset(target, index), first, second);
+        Object stored = variable.cast(compares ? second : first);
+        if (scale != 0 && stored != null && target.getClass() != holder && !target.getClass().getComponentType().isInstance(stored)) {
+            throw new ArrayStoreException();
         }
-        return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(target), offset(target, index), first, second) == first;
+        if (operation != COMPARE_AND_SET) {
+            return Vm.accessRef(mode | 'L', base(mode, target), offset(target, index), first, second);
+        }
+        return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(mode, target), offset(target, index), first, second) == first;
     }
 
     /** Deserialising a record needs this much. */

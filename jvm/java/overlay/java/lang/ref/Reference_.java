@@ -1,14 +1,31 @@
 package overlay.java.lang.ref;
 
+import interleaf.vm.Vm;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import overlay.Added;
 import overlay.Only;
 
-/** The collector never clears a reference, so no thread has to process them. */
+/** A reference is cleared, if at all, as it is read, so no thread has to process them. */
 public class Reference_ {
     private Object referent;
 
     static {}
 
+    public Object get() {
+        if (referent != null && (Object) this instanceof WeakReference && Vm.isCollected(this)) {
+            referent = null;
+            ((Reference<?>) (Object) this).enqueue();
+            return null;
+        }
+        return referent;
+    }
+
     @Only(from = 17) boolean refersTo0(Object object) {
+        return (Object) this instanceof WeakReference ? get() == object : isReferent(object);
+    }
+
+    @Added boolean isReferent(Object object) {
         return referent == object;
     }
 
@@ -20,7 +37,7 @@ public class Reference_ {
 class PhantomReference_ extends Reference_ {
     @Override
     @Only(from = 17) boolean refersTo0(Object object) {
-        return super.refersTo0(object);
+        return isReferent(object);
     }
 
     @Override

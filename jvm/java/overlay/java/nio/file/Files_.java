@@ -1,6 +1,8 @@
 package overlay.java.nio.file;
 
 import interleaf.vm.files.Provider;
+import java.io.BufferedReader;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -12,6 +14,8 @@ import java.nio.file.spi.FileSystemProvider;
 import java.util.stream.Stream;
 
 public class Files_ {
+    private static native Runnable asUncheckedRunnable(Closeable resource);
+
     private static FileSystemProvider provider(Path path) {
         return Provider.of(path);
     }
@@ -25,7 +29,8 @@ public class Files_ {
 
     /** The original maps the file into memory if the stream is parallel. */
     public static Stream<String> lines(Path path, Charset charset) throws IOException {
-        return Files.readAllLines(path, charset).stream();
+        BufferedReader reader = Files.newBufferedReader(path, charset);
+        return reader.lines().onClose(asUncheckedRunnable(reader));
     }
 
     /** The original does not ask `provider`. */

@@ -1,8 +1,13 @@
 package overlay.java.util.concurrent;
 
+import interleaf.vm.Meta;
 import interleaf.vm.Vm;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import overlay.Added;
 import overlay.Only;
+import overlay.java.lang.Thread_;
 
 /** A worker begins each scan for tasks at a random queue. Here it is any of those that have tasks. */
 public class ForkJoinPool_ {
@@ -11,6 +16,70 @@ public class ForkJoinPool_ {
 
     @Only(to = 11) ForkJoinPool$WorkQueue_[] workQueues;
     @Only(from = 17) ForkJoinPool$WorkQueue_[] queues;
+
+    private native boolean createWorker$original();
+    private native int getParallelism$original();
+    private static native int getCommonPoolParallelism$original();
+
+    private native void shutdown$original();
+    private native List<Runnable> shutdownNow$original();
+    private native boolean isShutdown$original();
+    @Only(to = 17) private native void externalPush$original(ForkJoinTask<?> task);
+
+    public void shutdown() {
+        lookInsideIf$(!isMain$() || Vm.hasQueue(this));
+        shutdown$original();
+    }
+
+    public List<Runnable> shutdownNow() {
+        lookInsideIf$(!isMain$() || Vm.hasQueue(this));
+        return shutdownNow$original();
+    }
+
+    public boolean isShutdown() {
+        lookInsideIf$(!isMain$());
+        return isShutdown$original();
+    }
+
+    /** These releases can lose a task that is submitted during a shutdown. */
+    @Only(to = 17) final void externalPush(ForkJoinTask<?> task) {
+        if (!isMain$() && (Object) this != ForkJoinPool.commonPool()) {
+            Vm.needQueue(this);
+        }
+        externalPush$original(task);
+    }
+
+    @Added private static boolean isMain$() {
+        return ((Thread_) (Object) Vm.self()).number == 1;
+    }
+
+    /** A shutdown is one action only while main alone shuts down, asks about that, and submits from outside. */
+    @Added private void lookInsideIf$(boolean isRaced) {
+        if (isRaced) {
+            ((ForkJoinPool) (Object) this).isTerminating();
+        }
+    }
+
+    private boolean createWorker() {
+        noteSize$(true);
+        return createWorker$original();
+    }
+
+    public int getParallelism() {
+        noteSize$(Meta.isOnClassPath(Vm.callerClass()));
+        return getParallelism$original();
+    }
+
+    public static int getCommonPoolParallelism() {
+        ((ForkJoinPool_) (Object) ForkJoinPool.commonPool()).noteSize$(Meta.isOnClassPath(Vm.callerClass()));
+        return getCommonPoolParallelism$original();
+    }
+
+    @Added private void noteSize$(boolean matters) {
+        if (matters && (Object) this == ForkJoinPool.commonPool()) {
+            Vm.useCommonPool();
+        }
+    }
 
     /** Stands for a worker's next random number. */
     @Added final int nextSeed$() {

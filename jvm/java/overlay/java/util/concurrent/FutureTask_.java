@@ -1,5 +1,6 @@
 package overlay.java.util.concurrent;
 
+import interleaf.vm.Meta;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
 import overlay.Model;
@@ -8,16 +9,29 @@ import overlay.Model;
 public class FutureTask_ {
     private static final int NEW = 0;
     private volatile int state;
+    private volatile Thread runner;
 
     private native int awaitDone$original(boolean timed, long nanos) throws InterruptedException;
+
+    private native boolean cancel$original(boolean interrupts);
+
+    /** Waiters are woken only after the runner's `interrupt`, which the program can override. */
+    public boolean cancel(boolean interrupts) {
+        Thread thread = interrupts ? runner : null;
+        if (thread != null && Meta.isOnClassPath(thread.getClass())) {
+            Vm.needQueue(this);
+        }
+        return cancel$original(interrupts);
+    }
 
     /** The state, or NEW after a timeout. */
     private int awaitDone(boolean timed, long nanos) throws InterruptedException {
         if (Vm.hasQueue(this)) {
             return awaitDone$original(timed, nanos);
         }
-        // The caller has seen it unfinished, so an interrupt can win even if it is done by now.
-        Waits.checkInterrupt();
+        if (state == NEW) {
+            Waits.checkInterrupt();
+        }
         int wake = Vm.awaitOutcome(this, true, timed ? Math.max(nanos, 0) : Vm.FOREVER);
         if (wake != Vm.DONE && state != NEW) {
             // isDone already says that it is, so the outcome must be waited for.

@@ -20,7 +20,8 @@ abstract class ReentrantLock$Sync_ {
     }
 
     final Thread getOwner() {
-        return PlainLocks.isPlain(this) ? Vm.owner(this) : getOwner$original();
+        Vm.needQueue(this);
+        return getOwner$original();
     }
 
     final boolean isLocked() {

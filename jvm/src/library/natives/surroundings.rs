@@ -1,0 +1,88 @@
+//! What stands in for the processors, hashes, collections and spurious failures of a real JVM.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Table;
+use crate::exec::Env;
+use crate::ids::Ref;
+use crate::jdk;
+use crate::operation::Flow;
+use crate::program::{Change, VM};
+use crate::reduce::Assumption;
+use crate::state::Until;
+
+pub const NATIVES: Table = &[
+    (
+        VM,
+        &[
+            ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
+            ("noteOrder", native!(note_order)),
+            ("failsSpuriously", native!(fails_spuriously)),
+            ("isCollected", native!(is_collected)),
+        ],
+    ),
+    ("java/lang/Runtime", &[("availableProcessors", native!(available_processors))]),
+];
+
+/// The program is told this, so that its pools are concurrent.
+const USUAL_PROCESSORS: u8 = 2;
+
+fn note(env: &mut Env<'_, '_>, assumption: Assumption) -> Flow<()> {
+    env.rely_on(assumption);
+    Ok(())
+}
+
+/// The rest of the library is told 1, which stops it spinning.
+fn available_processors(env: &mut Env<'_, '_>) -> Flow<i32> {
+    let Some(caller) = env.stack().shown().nth(1) else { return Ok(1) };
+    let count =
+        |change, usual: u8| i32::from(if let Change::Processors(count) = change { count } else { usual });
+    let is_a_pool = caller.class.name == jdk::FORK_JOIN_POOL;
+    if is_a_pool && caller.method.descriptor == jdk::COMMON_POOL_CONSTRUCTOR {
+        // It has a worker less than there are processors, and its tasks too should be concurrent.
+        return Ok(count(env.change_ahead(), USUAL_PROCESSORS + 1));
+    } else if !(caller.is_users() || is_a_pool || caller.class.name.ends_with("/Executors")) {
+        return Ok(1);
+    }
+    match env.program().settings.max_processors {
+        Some(most) if env.own().quiet_depth == 0 => env.choose_value(most, |option| option as i32 + 1),
+        _ => Ok(count(env.rely_on(Assumption::FixedProcessorCount), USUAL_PROCESSORS)),
+    }
+}
+
+/// Whether the running native serves the user's code, through nothing but collections and the like. The
+/// library's own tables, such as a pool's set of workers, give the same behaviour in any order.
+pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
+    let passes_it_on = |class: &str| {
+        let is_executor = class.contains("Executor") || class.contains("Pool");
+        (class.starts_with("java/util/") && !class.starts_with(jdk::LOGGING) && !is_executor)
+            || matches!(
+                class,
+                "java/lang/Object" | "java/lang/System" | "java/lang/Enum" | "java/lang/Iterable"
+            )
+    };
+    env.stack().shown().find(|frame| !passes_it_on(&frame.class.name)).is_some_and(|frame| frame.is_users())
+}
+
+/// Decides the order of `Set.of` and `Map.of`.
+pub(super) fn salt(env: &Env<'_, '_>) -> u64 {
+    if let Change::Hashes(set) = env.change_ahead() { xxh3_64(&[set]) } else { 0 }
+}
+
+fn note_order(env: &mut Env<'_, '_>) -> Flow<()> {
+    if serves_the_user(env) { note(env, Assumption::FixedHashes) } else { Ok(()) }
+}
+
+pub(super) fn fails_spuriously(env: &mut Env<'_, '_>) -> Flow<bool> {
+    let may_fail = env.rely_on(Assumption::NothingSpurious) == Change::Spurious && env.own().quiet_depth == 0;
+    Ok(may_fail && env.choose(Until::Choice(2))? == 1)
+}
+
+fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
+    let is_plumbing =
+        |class: &str| class.starts_with("java/lang/ref/") || class.starts_with("java/util/WeakHashMap");
+    let caller = env.stack().shown().find(|frame| !is_plumbing(&frame.class.name));
+    let is_collecting = caller.is_some_and(|caller| caller.is_users())
+        && env.rely_on(Assumption::NothingCollected) == Change::Collection;
+    Ok(is_collecting && env.is_weakly_held(reference)?)
+}

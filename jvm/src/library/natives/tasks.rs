@@ -1,0 +1,38 @@
+//! The natives that keep track of the failures of tasks.
+
+use super::Table;
+use crate::exec::Env;
+use crate::ids::Ref;
+use crate::jdk::TaskKind;
+use crate::operation::{Flow, OnFailures, Operation};
+use crate::program::VM;
+use crate::state::Unread;
+
+pub const NATIVES: Table = &[(
+    VM,
+    &[("noteFailure", native!(note)), ("readFailure", native!(read)), ("combineStages", native!(combine))],
+)];
+
+/// `source` is the outcome of the stage before, if there is one.
+fn note(env: &mut Env<'_, '_>, task: Ref, exception: Ref, source: Ref, kind: u32) -> Flow<u64> {
+    let (objects, kind) = (env.objects(), TaskKind::from_repr(kind as usize).expect("a rewrite gave it"));
+    let is_passed_on = !source.is_null() && objects.field_object(source, "ex").is_some();
+    // That of a task without a future goes to its thread's handler.
+    if exception.is_null() || is_passed_on || objects.class_of(task).name.ends_with("$RunnableExecuteAction")
+    {
+        return Ok(0);
+    }
+    env.commit(Operation::Failures(OnFailures::Note { kind, task, exception }))
+}
+
+fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
+    if object.is_null() || Unread::is_all_clear(env.objects()) {
+        return Ok(0);
+    }
+    env.commit(Operation::Failures(OnFailures::Read(object)))
+}
+
+/// It is given null by a stage whose source has not failed.
+fn combine(env: &mut Env<'_, '_>, cause: Ref) -> Flow<u64> {
+    if cause.is_null() { Ok(0) } else { env.commit(Operation::Failures(OnFailures::CombineStages)) }
+}

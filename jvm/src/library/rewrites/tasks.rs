@@ -1,0 +1,54 @@
+//! Tells the machine where a task fails, and where its failure is read.
+
+use interleaf_classfile::{Bytecode, Constant, FieldAccess, Insn, Kind, Label};
+
+use super::native;
+use crate::jdk::{TaskRole, role_of_look, task_role};
+use crate::program::Method;
+
+const READ: (&str, &str) = ("readFailure", "(Ljava/lang/Object;)V");
+const COMBINE: (&str, &str) = ("combineStages", "(Ljava/lang/Object;)V");
+
+pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
+    let load = |local| Insn::Load(Kind::Ref, local);
+    let look = match role_of_look(class, &method.name) {
+        Some(TaskRole::Combines) => Some(COMBINE),
+        role => role.map(|_| READ),
+    };
+    let role = task_role(class, &method.name);
+    for index in 0..bytecode.insns.len() {
+        let insn = bytecode.insns[index].clone();
+        let detour = match (&insn, look) {
+            (Insn::Field(FieldAccess::Get, field), Some((name, descriptor)))
+                if field.name == "ex" && field.class.ends_with("$AltResult") =>
+            {
+                vec![
+                    insn,
+                    Insn::Dup { slots: 1, under: 0 },
+                    native(name, descriptor),
+                    Insn::Goto(index as Label + 1),
+                ]
+            }
+            // The task may fail while the method runs.
+            (Insn::Return(_), _) if role == Some(TaskRole::Reads) => {
+                vec![load(0), native(READ.0, READ.1), insn]
+            }
+            _ => continue,
+        };
+        bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], detour));
+    }
+    match role {
+        Some(TaskRole::Fails(kind)) => {
+            let first = u16::from(!method.is_static());
+            // A stage that passes a failure on is given the outcome of its source too.
+            let source =
+                if method.descriptor.contains(";L") { load(first + 1) } else { Insn::Push(Constant::Null) };
+            let note = native("noteFailure", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;I)V");
+            bytecode.prepend([load(0), load(first), source, Insn::Push(Constant::Int(kind as i32)), note]);
+        }
+        Some(TaskRole::Reads) => bytecode.prepend([load(0), native(READ.0, READ.1)]),
+        // Any object will do, as long as it is not null.
+        Some(TaskRole::Combines) => bytecode.prepend([load(0), native(COMBINE.0, COMBINE.1)]),
+        None => {}
+    }
+}

@@ -1,0 +1,106 @@
+//! What a search changes about the program's surroundings, to see whether a pass depends on them.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variation {
+    pub change: Change,
+    /// Sleeps move the clock a second past a thread that could run only if that only cycles.
+    pub paces_time: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Change {
+    #[default]
+    Nothing,
+    /// With the common pool, and the carriers of virtual threads, that so many really give.
+    Processors(u8),
+    /// Another set of identity hashes, and another order for `Set.of`.
+    Hashes(u8),
+    /// Another sequence for each generator without a seed.
+    Sequence(u8),
+    /// A draw from a small range is a choice.
+    SmallDraws,
+    /// A read of the clock may give what the last one gave.
+    Ties,
+    LateWaking,
+    /// A weak reference is cleared as soon as nothing else leads to its object.
+    Collection,
+    /// A weak compare-and-set may fail, and `park` may return, for no reason.
+    Spurious,
+    /// So may `wait` and `await`.
+    SpuriousWaits,
+}
+
+const PACED: &str = "+paced";
+
+impl Change {
+    /// Its name in a saved schedule, and its number if it has one.
+    fn name(self) -> (&'static str, Option<u8>) {
+        match self {
+            Change::Nothing => ("usual", None),
+            Change::Processors(count) => ("processors", Some(count)),
+            Change::Hashes(set) => ("hashes", Some(set)),
+            Change::Sequence(sequence) => ("sequence", Some(sequence)),
+            Change::SmallDraws => ("small-draws", None),
+            Change::Ties => ("ties", None),
+            Change::LateWaking => ("late-waking", None),
+            Change::Collection => ("collection", None),
+            Change::Spurious => ("spurious", None),
+            Change::SpuriousWaits => ("spurious-waits", None),
+        }
+    }
+}
+
+/// As in `processors=4` or `ties+paced`.
+impl fmt::Display for Variation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, number) = self.change.name();
+        let number = number.map(|number| format!("={number}")).unwrap_or_default();
+        write!(f, "{name}{number}{}", if self.paces_time { PACED } else { "" })
+    }
+}
+
+impl FromStr for Variation {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        use Change::*;
+        let (change, paces_time) = text.strip_suffix(PACED).map_or((text, false), |change| (change, true));
+        let n = change.rsplit('=').next().and_then(|number| number.parse().ok()).unwrap_or(1).max(1);
+        let all = [
+            Nothing,
+            Processors(n),
+            Hashes(n),
+            Sequence(n),
+            SmallDraws,
+            Ties,
+            LateWaking,
+            Collection,
+            Spurious,
+            SpuriousWaits,
+        ];
+        all.into_iter()
+            .map(|change| Variation { change, paces_time })
+            .find(|one| one.to_string() == text)
+            .ok_or(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variation_is_read_as_it_is_written() {
+        for text in
+            ["usual", "usual+paced", "processors=4", "hashes=7+paced", "small-draws", "spurious-waits"]
+        {
+            assert_eq!(text.parse::<Variation>().unwrap().to_string(), text);
+        }
+        for text in ["", "processors", "processors=0", "ties=1", "hashes=300"] {
+            assert_eq!(text.parse::<Variation>(), Err(()));
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The searches of one check: the first, and then one for each thing that its result may depend on.
+
+use interleaf_jvm::{Change, Machine, Variation};
+use interleaf_scheduler::{
+    Ending, Fault, Finding, Hunt, Inspectors, Limits, Outcome, Statistics, Strategy, System,
+};
+use interleaf_temporal::Verdict;
+
+use super::surroundings::{Extent, Varied, changes_for};
+use super::{Searcher, endless};
+use crate::budget::Allowance;
+use crate::properties::Properties;
+
+/// However small the first search is, each further one may take this many steps and instructions.
+const LEAST_ALLOWED: (u64, u64) = (40_000, 4_000_000);
+
+/// Beyond that, the variations share this part of what the first search took.
+const VARIATIONS_SHARE: u64 = 8;
+
+/// The search with paced time may take this many times as much as the first.
+const PACED_FACTOR: u64 = 16;
+
+pub(crate) struct Whole<'a, 'p> {
+    pub searcher: &'a Searcher<'a>,
+    pub inspectors: &'a Inspectors<'a, Machine<'p>>,
+    pub properties: &'a Properties,
+    pub varies_surroundings: bool,
+    pub is_patient: bool,
+}
+
+/// A search's outcome, and its verdict on each of the user's properties.
+pub(crate) struct Verdicts<'p> {
+    pub outcome: Outcome<Machine<'p>>,
+    pub properties: Vec<Verdict>,
+}
+
+impl<'p> Whole<'_, 'p> {
+    /// Gives the search that decides the check, and what became of each variation.
+    pub fn search(&self, machine: Machine<'p>) -> Result<(Verdicts<'p>, Vec<Varied>), Fault> {
+        let first = self.once(self.searcher, machine);
+        let Statistics { steps, instructions, .. } = first.outcome.statistics;
+        let allowed = |share: &dyn Fn(u64) -> u64| {
+            (share(steps).max(LEAST_ALLOWED.0), share(instructions).max(LEAST_ALLOWED.1))
+        };
+        let (paced_steps, paced_instructions) = allowed(&|spent| spent.saturating_mul(PACED_FACTOR));
+        let first = self.paced(
+            first,
+            (
+                paced_steps.max(PACED_FACTOR * LEAST_ALLOWED.0),
+                paced_instructions.max(PACED_FACTOR * LEAST_ALLOWED.1),
+            ),
+        )?;
+        let machine = &first.outcome.system;
+        if !(self.varies_surroundings && first.outcome.is_proof()) || machine.needs_order() {
+            return Ok((first, Vec::new()));
+        }
+        let changes = changes_for(&machine.view().assumptions(), &machine.program.settings);
+        let allowed = allowed(&|spent| spent / VARIATIONS_SHARE / changes.len().max(1) as u64);
+        let mut varied = Vec::new();
+        for change in changes {
+            if machine.setup_instructions() > allowed.1 && change != Change::SpuriousWaits {
+                varied.push(Varied { change, extent: Extent::Skipped });
+                continue;
+            }
+            let variation = Variation { change, ..machine.view().variation() };
+            let (mut result, mut extent) = self.within(allowed, self.vary(machine, variation)?);
+            result = self.paced(result, allowed)?;
+            match result.outcome.findings.first() {
+                // HotSpot does not do that.
+                Some(finding) if change == Change::SpuriousWaits => {
+                    extent = Extent::Fails(finding.violation.details.to_string())
+                }
+                Some(_) => return Ok((result, Vec::new())),
+                // The limits of the whole check hold for these too.
+                None => self.searcher.budget.check()?,
+            }
+            varied.push(Varied { change, extent });
+        }
+        Ok((first, varied))
+    }
+
+    fn vary(&self, machine: &Machine<'p>, variation: Variation) -> Result<Machine<'p>, Fault> {
+        self.searcher.budget.watch(Allowance::STRICT, || machine.fork_varied(variation))
+    }
+
+    fn once(&self, searcher: &Searcher, machine: Machine<'p>) -> Verdicts<'p> {
+        searcher.run(machine, self.inspectors, |search, machine| {
+            let (mut outcome, properties) = self.properties.search(search, machine);
+            endless::settle(search, &mut outcome);
+            Verdicts { outcome, properties }
+        })
+    }
+
+    /// Searches whole if so many steps and instructions are enough, and otherwise samples with as many again.
+    fn within(&self, (steps, instructions): (u64, u64), machine: Machine<'p>) -> (Verdicts<'p>, Extent) {
+        let mut searcher = Searcher { shows_progress: false, ..self.searcher.clone() };
+        let options = &mut searcher.plan.options;
+        options.limits = Limits {
+            max_states: Some(steps),
+            max_instructions: Some(instructions),
+            ..options.limits.clone()
+        };
+        (options.strategy, options.jobs) = (Strategy::DepthFirst, 1);
+        let result = self.once(&searcher, machine);
+        match result.outcome.ending {
+            Ending::Cut(_) if result.outcome.findings.is_empty() && !self.properties.has_any() => {
+                let executions = (steps / result.outcome.statistics.max_depth.max(1)).max(1);
+                searcher.plan.options.strategy =
+                    Strategy::Hunt { hunt: Hunt::Mixed, executions: Some(executions) };
+                (self.once(&searcher, result.outcome.system), Extent::Sampled)
+            }
+            Ending::Exhausted => (result, Extent::Whole),
+            _ => (result, Extent::Sampled),
+        }
+    }
+
+    /// If the violation needs sleeps to outrun a thread, searches again with paced time. Where that is too much,
+    /// the violation stands, since a real JVM may delay a thread for so long.
+    fn paced(&self, mut result: Verdicts<'p>, allowed: (u64, u64)) -> Result<Verdicts<'p>, Fault> {
+        let Outcome { system: machine, findings, .. } = &mut result.outcome;
+        let variation = machine.view().variation();
+        let is_exhaustive = !matches!(self.searcher.plan.options.strategy, Strategy::Hunt { .. });
+        let may_pace = self.is_patient && is_exhaustive && !variation.paces_time && !machine.needs_order();
+        if !(may_pace && findings.iter().any(|finding| outruns_a_thread(machine, finding))) {
+            return Ok(result);
+        }
+        let (paced, extent) =
+            self.within(allowed, self.vary(machine, Variation { paces_time: true, ..variation })?);
+        Ok(if extent == Extent::Whole || !paced.outcome.findings.is_empty() { paced } else { result })
+    }
+}
+
+fn outruns_a_thread(machine: &mut Machine<'_>, finding: &Finding) -> bool {
+    let is_run = finding.path.iter().all(|&choice| machine.step(choice).is_ok());
+    let outruns = is_run && machine.view().has_outrun_a_thread();
+    machine.rewind_to_start();
+    outruns
+}
