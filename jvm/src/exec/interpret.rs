@@ -341,7 +341,10 @@ impl Vm<'_> {
     #[cold]
     fn check_overflow(&self) -> Flow<()> {
         const HEADROOM: u32 = 256;
-        if (self.calls.depth() - self.calls.max_depth).is_multiple_of(HEADROOM) {
+        let (depth, usual) = (self.calls.depth(), self.calls.max_depth);
+        let thread = self.state.threads[self.actor.thread].object;
+        let mebibytes = || if thread.is_null() { 0 } else { self.state.objects.stack_size(thread) >> 20 };
+        if (depth - usual).is_multiple_of(HEADROOM) && i64::from(depth / usual.max(1)) >= mebibytes() {
             return Err(Stop::raise_without_message("java/lang/StackOverflowError"));
         }
         Ok(())

@@ -108,6 +108,16 @@ impl<'p> Objects<'p> {
         Some((holder, self.field_object(holder, "task")?))
     }
 
+    /// The bytes that a thread has asked for, or 0.
+    pub(crate) fn stack_size(&self, thread: Ref) -> i64 {
+        let has_holder = self.program.release() >= jdk::THREAD_HOLDER_RELEASE;
+        let holder = if has_holder { self.field_object(thread, "holder") } else { Some(thread) };
+        match holder.and_then(|holder| self.field_value(holder, "stackSize")) {
+            Some(Value::Long(bytes)) => bytes,
+            _ => 0,
+        }
+    }
+
     pub(crate) fn is_interrupted(&self, thread: Ref) -> bool {
         !thread.is_null() && self.heap.get(thread, self.program.known.thread_interrupted) != 0
     }

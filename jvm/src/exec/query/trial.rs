@@ -74,7 +74,7 @@ impl Trial {
             Clock(_) | Track(Detail::Clock) => "reads the clock",
             Own(OnSelf::Draw) => "draws a random number",
             Run(OnRun::Halt | OnRun::Abandon) => "ends the execution",
-            Run(OnRun::ChangeSetting) | Track(_) => "uses what the whole program shares",
+            Run(OnRun::ChangeSetting) | Track(_) | Failures(_) => "uses what the whole program shares",
             Lock(..) | WaitSet(..) | AwaitValue { .. } => "uses a synchroniser that others can",
             Thread(..) | Own(_) | Run(OnRun::ListThreads) => "depends on a thread",
         };
