@@ -55,7 +55,7 @@ impl Observer<Machine<'_>> for AllStuck<'_> {
             let there = threads.iter().filter(|(stack, thread)| place.has(thread, stack)).count();
             there >= self.0.iter().filter(|&other| other == place).count()
         };
-        Ok(Observation { applies: true, conditions: self.0.iter().all(is_taken).into() })
+        Ok(Observation { conditions: self.0.iter().all(is_taken).into(), unknown: 0 })
     }
 
     fn threads(&self, machine: &Machine<'_>) -> Vec<(u32, String)> {
