@@ -1,5 +1,5 @@
 //! Times whole processes on `benches/workloads`, beside the peers that are given, and prints a table for
-//! each group of cases. `docs/performance.md` has the figures and the method.
+//! each group of cases. `docs/internals/performance.md` has the figures and the method.
 
 mod grading;
 mod limits;

@@ -1,7 +1,7 @@
 //! A deterministic JVM that can be rewound. It runs the installed JDK's own class library, and holds no
 //! search: [`Machine`] is a transition system for `interleaf-scheduler`.
 //!
-//! Each module imports only from those above it in the list below. `docs/architecture.md` says what each does.
+//! Each module imports only from those above it in the list below. `docs/internals/architecture.md` says what each does.
 
 #![forbid(unsafe_code)]
 

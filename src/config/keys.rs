@@ -1,4 +1,4 @@
-//! The table of known keys. A test checks that `docs/configuration.md` lists each of them.
+//! The table of known keys. A test checks that `docs/reference/configuration.md` lists each of them.
 
 use std::marker::PhantomData;
 
@@ -252,9 +252,9 @@ mod tests {
 
     #[test]
     fn the_reference_lists_every_key() {
-        let reference = include_str!("../../docs/configuration.md");
+        let reference = include_str!("../../docs/reference/configuration.md");
         let keys = KEYS.iter().map(|known| &known.name).chain(IGNORED);
         let missing: Vec<_> = keys.filter(|key| !reference.contains(&format!("`{key}`"))).collect();
-        assert!(missing.is_empty(), "docs/configuration.md lacks {missing:?}");
+        assert!(missing.is_empty(), "docs/reference/configuration.md lacks {missing:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! JSON files, each of which names its format and version. `docs/reports.md` has the schemas.
+//! JSON files, each of which names its format and version. `docs/reference/reports.md` has the schemas.
 
 use serde::Serialize;
 

@@ -2,7 +2,7 @@
 //! pinned only on those releases of the JDK.
 //!
 //! More states mean that a reduction has stopped working. Fewer mean that one does more than it did, which
-//! needs an argument in `docs/reduction.md`.
+//! needs an argument in `docs/internals/reduction.md`.
 
 use std::fs;
 

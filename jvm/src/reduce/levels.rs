@@ -3,7 +3,7 @@
 //! A location begins *free*: assumed to be read only, or used by one thread only. An access that refutes
 //! this makes it *guarded*: assumed never to race. A race makes it *visible*. Each promotion makes the
 //! round stale and takes effect in the next, so a round that ends with none has confirmed every
-//! assumption. `docs/reduction.md` has the argument.
+//! assumption. `docs/internals/reduction.md` has the argument.
 //!
 //! A level that is too low hides interleavings, and with them bugs. One that is too high only costs states.
 

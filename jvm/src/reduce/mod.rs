@@ -1,4 +1,4 @@
-//! The reductions: what a step may take in, and which states count as one. `docs/reduction.md` has the
+//! The reductions: what a step may take in, and which states count as one. `docs/internals/reduction.md` has the
 //! arguments.
 
 mod assumption;

@@ -1,4 +1,4 @@
-//! Which timeouts may fire. `docs/concurrency.md` has the rules.
+//! Which timeouts may fire. `docs/reference/concurrency.md` has the rules.
 //!
 //! A thread keeps the time that remains of its wait only where that can matter: when a long wait and another of a
 //! second or more have been seen in two threads, or when time is paced. Any other short timeout may always fire.

@@ -1,7 +1,7 @@
 //! Some threads still run, but no schedule leads out of the states that they run through.
 //!
 //! That is a hang if another execution ends. If none does, the program may work for ever by design, and it
-//! hangs only if a thread is stuck. `docs/concurrency.md` has the rules.
+//! hangs only if a thread is stuck. `docs/reference/concurrency.md` has the rules.
 
 mod conduct;
 mod survey;

@@ -1,4 +1,4 @@
-//! Three judges of the search, on generated programs. The section "The test" of `docs/reduction.md` says how to
+//! Three judges of the search, on generated programs. The section "The test" of `docs/internals/reduction.md` says how to
 //! run them on more.
 
 mod batch;
