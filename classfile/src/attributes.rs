@@ -142,15 +142,31 @@ impl ClassFile {
         Attributes::new(self, self.parsed().methods[method].attributes())
     }
 
-    /// The local variable in `slot` at an offset of a method. Only a class compiled with `-g` has such names.
-    pub fn local_name(&self, method: usize, offset: u16, slot: u16) -> Option<String> {
+    /// `None` unless the class was compiled with `-g`.
+    pub fn local_variables(&self, method: usize) -> Option<Vec<LocalVariable>> {
         let attributes = self.parsed().methods[method].attributes();
         let AttributeContent::Code(code) = self.attribute(attributes, "Code").ok()?? else { return None };
         let attributes = Attributes::new(self, code.attributes());
-        numbers(attributes.raw("LocalVariableTable")?.get(2..)?).as_chunks().0.iter().find_map(|entry| {
-            let [start, length, name, _descriptor, own_slot] = *entry;
-            let is_in_scope = offset.checked_sub(start).is_some_and(|offset| offset < length);
-            if own_slot == slot && is_in_scope { attributes.text_at(name) } else { None }
-        })
+        let variable = |&[start, length, name, descriptor, slot]: &[u16; 5]| {
+            let (name, descriptor) = (attributes.text_at(name)?.into(), attributes.text_at(descriptor)?);
+            Some(LocalVariable { name, descriptor, slot, start, length })
+        };
+        let table = numbers(attributes.raw("LocalVariableTable")?.get(2..)?);
+        Some(table.as_chunks().0.iter().filter_map(variable).collect())
+    }
+}
+
+pub struct LocalVariable {
+    pub name: std::sync::Arc<str>,
+    pub descriptor: String,
+    pub slot: u16,
+    start: u16,
+    length: u16,
+}
+
+impl LocalVariable {
+    /// At an offset into its method's code.
+    pub fn is_in_scope(&self, offset: u16) -> bool {
+        offset.checked_sub(self.start).is_some_and(|offset| offset < self.length)
     }
 }

@@ -20,6 +20,7 @@ mod synchronize;
 pub mod verifier;
 
 pub use annotations::{Annotation, AnnotationValue};
+pub use attributes::LocalVariable;
 pub use bytecode::{
     Bytecode, CallSite, Constant, Element, FieldAccess, Handler, Insn, Invoke, Label, Member, SourcePoint,
     Test,

@@ -32,7 +32,10 @@ mod listener;
 
 mod machine;
 
-pub use exec::{Counter, Failure, Foresight, Halted, Happening, Mark, RECORDED_FRAMES, Refusal, Thrown};
+pub use exec::{
+    Activation, CallId, Counter, Deed, Failure, Foresight, Halted, Happening, Mark, Moment, RECORDED_FRAMES,
+    Refusal, Thrown, Tracer,
+};
 pub use ids::{ClassId, MethodId, Ref};
 pub use interleaf_classfile::arithmetic::{Arithmetic, Operator};
 pub use interleaf_classfile::descriptor::{class_name, descriptor_of};

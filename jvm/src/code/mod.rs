@@ -92,6 +92,18 @@ impl Code {
         self.origins[(pc - self.entry) as usize]
     }
 
+    /// The register of each parameter, a receiver included.
+    pub fn parameters(&self) -> &[(Reg, Kind)] {
+        &self.parameters
+    }
+
+    /// The register that the op at `pc` writes.
+    pub fn written(&self, pc: Pc) -> Option<(Reg, Kind)> {
+        let op = pc - self.entry;
+        let last = self.effects[..self.effects.partition_point(|effect| effect.op <= op)].last()?;
+        (last.op == op && last.is_write).then_some((last.register, last.kind))
+    }
+
     pub fn point(&self, pc: Pc) -> SourcePoint {
         self.bytecode.points[self.origin(pc) as usize]
     }

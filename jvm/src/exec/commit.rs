@@ -240,6 +240,7 @@ impl Vm<'_> {
         match &mut self.mode {
             Mode::Search => {}
             Mode::Record(happenings) => {
+                self.tracer.iter_mut().for_each(|tracer| tracer.note(&what));
                 thin_out(happenings);
                 happenings.push(happening(what));
             }

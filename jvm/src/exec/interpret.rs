@@ -43,7 +43,11 @@ impl<'a> Registers<'a> {
 
 impl Vm<'_> {
     /// Runs the current thread until something needs the outer loop. `self.calls.pc` is then the op at issue.
-    pub(super) fn interpret(&mut self, ops: &mut [Op], stack: &mut [u64]) -> Flow<Infallible> {
+    pub(super) fn interpret<const IS_TRACED: bool>(
+        &mut self,
+        ops: &mut [Op],
+        stack: &mut [u64],
+    ) -> Flow<Infallible> {
         let mut pc = self.calls.pc;
         let mut r = Registers::at(stack, self.calls.base)?;
 
@@ -81,6 +85,9 @@ impl Vm<'_> {
 
         loop {
             self.calls.pc = pc;
+            if IS_TRACED {
+                self.trace(&ops[pc as usize], r.0);
+            }
             match ops[pc as usize] {
                 Op::Link { .. } => return Err(Stop::Link),
                 Op::Const { to, value } => r.set(to, value),

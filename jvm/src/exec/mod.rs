@@ -18,6 +18,7 @@ mod query;
 mod recording;
 mod run;
 mod timeouts;
+mod tracer;
 mod trail;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub use failure::{Failure, Halted, Thrown};
 pub use maker::Maker;
 pub use query::{Foresight, Refusal};
 pub use recording::{Happening, RECORDED_FRAMES};
+pub use tracer::{Activation, CallId, Deed, Moment, Tracer};
 pub use trail::Counter;
 
 use crate::ids::{MethodId, Ref};
@@ -67,6 +69,8 @@ pub struct Vm<'p> {
     pub mode: Mode<'p>,
     /// Whether a recording has each jump too.
     pub shows_jumps: bool,
+    /// Present only during a traced step.
+    tracer: Option<Box<Tracer<'p>>>,
     pub trail: Trail,
     /// The exception, if any, that the last step let end its thread.
     pub failure: Option<Box<Failure<'p>>>,
@@ -154,6 +158,7 @@ impl<'p> Vm<'p> {
             linker,
             mode: Mode::Search,
             shows_jumps: false,
+            tracer: None,
             trail,
             failure: None,
             observed: Vec::new(),
@@ -324,6 +329,7 @@ impl Rewind for Vm<'_> {
             trail: _,
             budget: _,
             // These last for one step.
+            tracer: _,
             failure: _,
             observed: _,
             walk: _,

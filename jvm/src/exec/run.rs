@@ -68,7 +68,11 @@ impl<'p> Vm<'p> {
         self.budget.fuel = progress.slice(if self.state.is_in_setup() { SETUP_FUEL } else { FIRST_FUEL });
         loop {
             let (mut ops, fuel) = (std::mem::take(&mut self.linker.ops), self.budget.fuel);
-            let Err(stop) = self.interpret(&mut ops, registers);
+            let Err(stop) = if self.tracer.is_some() {
+                self.interpret::<true>(&mut ops, registers)
+            } else {
+                self.interpret::<false>(&mut ops, registers)
+            };
             self.budget.work += u64::from(fuel - self.budget.fuel) + 1;
             self.linker.ops = ops;
             if matches!(stop, Stop::Rest) {
@@ -144,7 +148,7 @@ impl<'p> Vm<'p> {
     }
 
     pub(super) fn collect(&mut self, registers: &mut [u64]) {
-        let Vm { collector, state, calls, linker, mode, observed, reducer, .. } = self;
+        let Vm { collector, state, calls, linker, mode, observed, reducer, tracer, .. } = self;
         collector.collect(state, |keep| {
             for (frame, live) in (0..=calls.frames.len()).map(|index| calls.frame(&linker.map, index)) {
                 for live in live.iter().filter(|live| live.is_ref) {
@@ -155,6 +159,7 @@ impl<'p> Vm<'p> {
             let recorded = if let Mode::Record(happenings) = mode { &mut happenings[..] } else { &mut [] };
             let named = recorded.iter_mut().chain(observed).flat_map(|happening| happening.what.refs_mut());
             named.chain(reducer.refs_mut()).for_each(|object| *object = keep(*object));
+            tracer.iter_mut().for_each(|tracer| tracer.move_refs(keep));
         });
         self.budget.note_collection(&self.state.objects.heap);
     }

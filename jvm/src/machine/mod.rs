@@ -12,7 +12,7 @@ use interleaf_scheduler::{Choice, Event, Expansions, Fault, Inspector, Step, Sys
 
 pub use inquiry::{Inquiry, Progress};
 
-use crate::exec::{Counter, Happening, Mark, Mode, Vm};
+use crate::exec::{Counter, Happening, Mark, Mode, Moment, Tracer, Vm};
 use crate::listener::Listeners;
 use crate::location::Location;
 use crate::program::{Change, Entry, Program, Reduction, Tracking, Variation};
@@ -154,6 +154,19 @@ impl<'p> Machine<'p> {
     /// Hands over what has been recorded, and records on. Earlier marks no longer take any of it back.
     pub fn take_recorded(&mut self) -> Vec<Happening<'p>> {
         if let Mode::Record(happenings) = &mut self.vm.mode { std::mem::take(happenings) } else { Vec::new() }
+    }
+
+    /// Takes a step with recording on, and gives its moments too. `tracer` must have seen each earlier step of
+    /// this thread on the path, or none.
+    pub fn step_traced(
+        &mut self,
+        choice: Choice,
+        tracer: &mut Tracer<'p>,
+    ) -> Result<(Step, Vec<Moment<'p>>), Fault> {
+        self.vm.begin_tracing(choice, tracer);
+        let step = self.step(choice);
+        let moments = self.vm.end_tracing(tracer);
+        Ok((step?, moments))
     }
 
     /// What a step would do. The machine stays where it is.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use interleaf_classfile::attributes::{Attributes, Nested};
 use interleaf_classfile::descriptor::Primitive;
-use interleaf_classfile::{AccessFlags, Body, ClassFile, Constant, Kind, Origin};
+use interleaf_classfile::{AccessFlags, Body, ClassFile, Constant, Kind, LocalVariable, Origin};
 use interleaf_scheduler::Fault;
 
 use crate::code::Code;
@@ -185,10 +185,16 @@ impl Method {
         self.flags.contains(AccessFlags::ABSTRACT)
     }
 
-    /// The local variable in `slot` at an offset. Only a class compiled with `-g` has such names.
+    /// Only a class compiled with `-g` has them.
+    pub(crate) fn local_variables(&self) -> Vec<LocalVariable> {
+        let Body::File(file, index) = &self.body else { return Vec::new() };
+        file.local_variables(*index).unwrap_or_default()
+    }
+
+    /// The name of the local variable in `slot` at an offset.
     pub(crate) fn local_name(&self, offset: u16, slot: u16) -> Option<String> {
-        let Body::File(file, index) = &self.body else { return None };
-        file.local_name(*index, offset, slot)
+        let is_it = |variable: &LocalVariable| variable.slot == slot && variable.is_in_scope(offset);
+        self.local_variables().into_iter().find(is_it).map(|variable| variable.name.to_string())
     }
 
     pub(crate) fn is_overridable(&self) -> bool {

@@ -18,7 +18,19 @@ pub struct Position<'p> {
     is_outside: bool,
 }
 
-impl Position<'_> {
+impl<'p> Position<'p> {
+    pub(crate) fn in_code(program: &'p Program, code: &Code, pc: Pc) -> Self {
+        let (method, point) = (program.method(code.method), code.point(pc));
+        let is_real = matches!(&method.body, Body::File(file, _) if !file.is_overlay());
+        Position {
+            class: program.class(method.class),
+            method,
+            offset: point.offset,
+            line: Some(point.line).filter(|&line| line != 0 && is_real),
+            is_outside: point.is_outside,
+        }
+    }
+
     /// Whether a stack trace has it.
     pub(crate) fn is_shown(&self) -> bool {
         self.class.origin != Origin::Runtime && !self.method.is_injected
@@ -85,16 +97,7 @@ impl<'p> CodeMap<'p> {
     }
 
     pub fn position(&self, pc: Pc) -> Position<'p> {
-        let code = self.code_at(pc);
-        let (method, point) = (self.program.method(code.method), code.point(pc));
-        let is_real = matches!(&method.body, Body::File(file, _) if !file.is_overlay());
-        Position {
-            class: self.program.class(method.class),
-            method,
-            offset: point.offset,
-            line: Some(point.line).filter(|&line| line != 0 && is_real),
-            is_outside: point.is_outside,
-        }
+        Position::in_code(self.program, self.code_at(pc), pc)
     }
 
     /// The frames at `pcs` that a stack trace shows.
