@@ -26,7 +26,7 @@ use crate::compiler::Compiler;
 use crate::config::keys;
 use crate::locate::{Located, locate, shown};
 use crate::properties::{Formulas, Properties};
-use crate::replay::{Replayer, SourceFiles};
+use crate::replay::Replayer;
 use crate::report::{Counterexample, PropertyStatus, Report, Subject, Verdict, listed};
 use crate::search::{Plan, Searcher, Varied, Verdicts, Whole};
 use crate::{Config, api};
@@ -205,7 +205,8 @@ impl Check {
             properties,
             finds_hangs: selection.finds_hangs,
             budget: searcher.budget,
-            sources: SourceFiles::new(located.source_path.clone(), self.config.get(keys::SOURCE_ENCODING)?),
+            located,
+            encoding: self.config.get(keys::SOURCE_ENCODING)?,
             shrink_time: self.config.get(keys::REPORT_SHRINK_TIME)?.unwrap_or_default(),
         };
         if let Some(file) = self.config.get(keys::SCHEDULE_REPLAY) {

@@ -321,12 +321,20 @@ impl<'a, 'p> Evaluator<'a, 'p> {
     /// A value as a label on a state shows it. A label is no claim, so a null on its way is no error.
     pub fn show(&mut self, term: &Term) -> Result<String, Fault> {
         self.is_lenient = true;
-        let value = match self.value(term) {
-            Ok(value) => value,
-            Err(Trouble::Unknown(_)) => return Ok("unknown".into()),
-            Err(Trouble::Thrown(fault) | Trouble::Fault(fault)) => return Err(fault),
-        };
-        Ok(match value {
+        match self.value(term) {
+            Ok(value) => Ok(self.describe(value)),
+            Err(Trouble::Unknown(_)) => Ok("unknown".into()),
+            Err(Trouble::Thrown(fault) | Trouble::Fault(fault)) => Err(fault),
+        }
+    }
+
+    /// For a term that is taken out from behind its guards.
+    pub fn show_if_defined(&mut self, term: &Term) -> Option<String> {
+        self.value(term).ok().map(|value| self.describe(value))
+    }
+
+    fn describe(&self, value: Value) -> String {
+        match value {
             Value::Ref(object) if !object.is_null() => {
                 let class = self.machine.view().class_of(object);
                 let is_enum = self.machine.program.extends(class, "java/lang/Enum");
@@ -335,7 +343,7 @@ impl<'a, 'p> Evaluator<'a, 'p> {
                 self.text(named).unwrap_or_else(|| class.dotted_name())
             }
             other => other.to_string(),
-        })
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod keys;
 mod names;
 mod term;
 mod vacuity;
+mod watch;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -26,6 +27,7 @@ use self::foresight::{Lessons, Seer};
 pub use self::keys::Formulas;
 use self::term::{Place, Term};
 use self::vacuity::Implication;
+pub use self::watch::{Turn, Watch};
 use crate::locate::Located;
 use crate::report::{self, PropertyStatus, Report};
 use crate::spelling::nearest;
@@ -145,6 +147,16 @@ impl Properties {
         let mut properties = self.formulas.properties.iter();
         properties
             .position(|property| property.kind.class_name() == class && property.source.key == *identity)
+    }
+
+    /// `None` if the finding is a listener's.
+    pub(crate) fn watch(&self, finding: &Finding) -> Option<Watch<'_>> {
+        let property = self.property_of(finding)?;
+        Some(Watch::new(
+            self,
+            &self.conditions[property],
+            self.formulas.properties[property].kind == Kind::Invariant,
+        ))
     }
 
     /// Replays a finding of one of these properties. `None` if it is another's, or is no violation.

@@ -1,13 +1,25 @@
 //! Runs a finding again with recording on.
 
-use interleaf_jvm::{Cell, Happening, Machine, Position, RacingAccess, Ref, Until, Variation, What};
+use std::ops::Range;
+
+use interleaf_jvm::{
+    Activation, Cell, Deed, Happening, Machine, Moment, Position, RECORDED_FRAMES, RacingAccess, Ref, Tracer,
+    Until, Variation, What,
+};
 use interleaf_scheduler::{Choice, Fault, Finding, Step, System, try_siblings};
+use rustc_hash::FxHashMap;
 
 use super::names::thread_names;
+use super::ownership::Own;
+use super::usage::{access_in, what_of};
+use crate::properties::Watch;
 
 /// All that happened on the way to a violation.
 pub struct Execution<'p> {
+    /// A schedule counts these, since they are what its replay sees.
     pub happenings: Vec<Happening<'p>>,
+    /// A trace is made of these.
+    pub moments: Vec<Moment<'p>>,
     pub strides: Vec<Stride<'p>>,
     /// The first stride of the cycle.
     pub cycle_start: Option<usize>,
@@ -18,6 +30,8 @@ pub struct Execution<'p> {
     /// The objects of the initial state, and the locks among them that main holds there.
     pub first_objects: Vec<Ref>,
     pub first_locks: Vec<Ref>,
+    /// For each live thread that takes no step, where it stands or would first act.
+    pub first_stacks: FxHashMap<u32, Vec<Activation<'p>>>,
     pub variation: Variation,
 }
 
@@ -26,15 +40,27 @@ pub struct Stride<'p> {
     pub choice: Choice,
     /// Whether the choice's option decided anything.
     pub is_decision: bool,
-    /// Its part of [`Execution::happenings`].
-    pub happenings: std::ops::Range<usize>,
+    /// Its parts of [`Execution::happenings`] and [`Execution::moments`].
+    pub happenings: Range<usize>,
+    pub moments: Range<usize>,
     /// Where the thread comes to rest, unless it ends or fails. It is only kept at the end of a turn.
     pub rest: Option<Vec<Position<'p>>>,
     /// Whether it cannot go on from there.
     pub is_blocked: bool,
+    pub pause: Option<Pause>,
+    /// All the threads that cannot go on afterwards.
+    pub stuck: Vec<u32>,
 }
 
-/// Its two accesses are the last happenings, and belong to no stride.
+/// A thread's rest after a step.
+pub struct Pause {
+    pub moment: usize,
+    pub until: Until,
+    /// The monitor or condition on which it waits for a notice.
+    pub waits_on: Option<Ref>,
+}
+
+/// Its two accesses are the last moments, and belong to no stride.
 #[derive(Clone, Copy)]
 pub struct Race {
     pub cell: Cell,
@@ -43,12 +69,19 @@ pub struct Race {
 
 impl<'p> Execution<'p> {
     /// Leaves `machine` in the state of the violation, in which the happenings' objects can be looked at.
-    pub fn record(machine: &mut Machine<'p>, finding: &Finding) -> Result<Self, Fault> {
+    pub fn record(
+        machine: &mut Machine<'p>,
+        finding: &Finding,
+        own: &Own,
+        mut watch: Option<&mut Watch>,
+    ) -> Result<Self, Fault> {
         machine.rewind_to_start();
         machine.set_recording(true);
         let first_objects = machine.view().reachable();
         let mut execution = Self {
             happenings: Vec::new(),
+            moments: Vec::new(),
+            first_stacks: FxHashMap::default(),
             strides: Vec::new(),
             cycle_start: (!finding.cycle.is_empty()).then_some(finding.path.len()),
             race: None,
@@ -63,39 +96,111 @@ impl<'p> Execution<'p> {
             variation: machine.view().variation(),
         };
         execution.meet_threads(machine);
-        let ran =
-            finding.path.iter().chain(&finding.cycle).try_for_each(|&choice| execution.step(machine, choice));
+        let mut tracer = own.tracer(machine.program);
+        let mut run = || {
+            for (taken, &choice) in finding.path.iter().chain(&finding.cycle).enumerate() {
+                watch.iter_mut().try_for_each(|watch| watch.look(machine, taken))?;
+                if finding.cycle.is_empty() && watch.as_ref().is_some_and(|watch| watch.is_broken()) {
+                    break;
+                }
+                execution.step(machine, choice, &mut tracer)?;
+            }
+            watch.iter_mut().try_for_each(|watch| watch.look(machine, execution.strides.len()))
+        };
+        let ran = run();
         machine.set_recording(false);
         ran?;
+        watch.into_iter().for_each(|watch| watch.conclude(machine));
         execution.thread_names = thread_names(machine.view(), &execution.threads);
+        execution.add_first_stacks(machine, own, &mut tracer);
         if !finding.violation.witnesses.is_empty() {
-            execution.add_race(machine, &finding.violation.witnesses);
+            execution.add_race(machine, &finding.violation.witnesses, &mut tracer);
         }
         Ok(execution)
     }
 
-    fn step(&mut self, machine: &mut Machine<'p>, choice: Choice) -> Result<(), Fault> {
+    fn step(
+        &mut self,
+        machine: &mut Machine<'p>,
+        choice: Choice,
+        tracer: &mut Tracer<'p>,
+    ) -> Result<(), Fault> {
         let strayed = || Fault::Unsupported("the program did not take the same way a second time".into());
         if !options_of(machine, choice.thread).contains(&choice) {
             return Err(strayed());
         }
-        let (is_decision, start) = (is_decision(machine, choice), self.happenings.len());
-        if machine.step(choice)? == Step::Abandoned {
-            return Err(strayed());
-        }
-        self.happenings.append(&mut machine.take_recorded());
+        let is_decision = is_decision(machine, choice);
+        let (Step::Taken, moments) = machine.step_traced(choice, tracer)? else { return Err(strayed()) };
+        let mut stride = self.stride(choice, is_decision, machine.take_recorded(), moments);
         self.meet_threads(machine);
-        let thread = machine.view().thread(choice.thread).filter(|_| machine.view().failure().is_none());
-        let is_blocked = thread.as_ref().is_some_and(|thread| !thread.can_run);
-        let (happenings, rest) = (start..self.happenings.len(), thread.map(|thread| thread.stack));
+        let (view, last) = (machine.view(), self.moments.len().saturating_sub(1));
+        let thread = view.thread(choice.thread);
+        stride.pause = thread.as_ref().filter(|_| !stride.moments.is_empty()).map(|thread| Pause {
+            moment: last,
+            until: thread.need.until,
+            waits_on: thread.waits_on,
+        });
+        let thread = thread.filter(|_| view.failure().is_none());
+        stride.is_blocked = thread.as_ref().is_some_and(|thread| !thread.can_run);
+        (stride.rest, stride.stuck) = (thread.map(|thread| thread.stack), view.stuck_threads().collect());
         let begins_cycle = self.cycle_start == Some(self.strides.len());
         if let Some(last) =
             self.strides.last_mut().filter(|last| last.choice.thread == choice.thread && !begins_cycle)
         {
             last.rest = None;
         }
-        self.strides.push(Stride { choice, is_decision, happenings, rest, is_blocked });
+        self.strides.push(stride);
         Ok(())
+    }
+
+    /// Takes in what a step did. The stride does not yet say how it ends.
+    fn stride(
+        &mut self,
+        choice: Choice,
+        is_decision: bool,
+        happenings: Vec<Happening<'p>>,
+        moments: Vec<Moment<'p>>,
+    ) -> Stride<'p> {
+        fn append<T>(all: &mut Vec<T>, more: Vec<T>) -> Range<usize> {
+            let start = all.len();
+            all.extend(more);
+            start..all.len()
+        }
+        let (happenings, moments) =
+            (append(&mut self.happenings, happenings), append(&mut self.moments, moments));
+        Stride {
+            choice,
+            is_decision,
+            happenings,
+            moments,
+            rest: None,
+            is_blocked: false,
+            pause: None,
+            stuck: Vec::new(),
+        }
+    }
+
+    /// A thread that starves from its start has no frames yet, so its first step is tried.
+    fn add_first_stacks(&mut self, machine: &mut Machine<'p>, own: &Own, tracer: &mut Tracer<'p>) {
+        let mut idle: Vec<_> = machine.view().live_threads().map(|thread| thread.index).collect();
+        self.strides.iter().for_each(|stride| idle.retain(|&thread| thread != stride.choice.thread));
+        for thread in idle {
+            let mut stack = own.stack(machine.view().whole_stack(thread).take(RECORDED_FRAMES));
+            if self.cycle_start.is_some()
+                && !machine.view().has_begun(thread)
+                && machine.view().failure().is_none()
+            {
+                let moments = rehearse(machine, Choice { thread, option: 0 }, tracer).1;
+                let acts = |moment: &Moment| {
+                    !matches!(moment.deed, Deed::Enters(_)) && moment.stack.iter().any(|frame| frame.is_own)
+                };
+                let first = moments.into_iter().find(acts).map(|moment| moment.stack);
+                // The objects and calls of that step are gone.
+                let bare = |frame| Activation { call: None, locals: Vec::new(), ..frame };
+                stack = first.map_or(stack, |first| first.into_iter().map(bare).collect());
+            }
+            self.first_stacks.insert(thread, stack);
+        }
     }
 
     fn meet_threads(&mut self, machine: &Machine<'p>) {
@@ -106,7 +211,7 @@ impl<'p> Execution<'p> {
     }
 
     /// Adds each witness's way up to its access, and then the two accesses side by side.
-    fn add_race(&mut self, machine: &mut Machine<'p>, witnesses: &[Choice]) {
+    fn add_race(&mut self, machine: &mut Machine<'p>, witnesses: &[Choice], tracer: &mut Tracer<'p>) {
         try_siblings(machine, witnesses);
         let is_witnessed =
             |accesses: &[RacingAccess; 2]| accesses.iter().all(|a| witnesses.contains(&a.choice));
@@ -119,25 +224,25 @@ impl<'p> Execution<'p> {
 
         let mut accesses = Vec::new();
         for RacingAccess { choice, is_write, .. } in race.accesses {
-            let mut way = machine.rehearse(choice);
-            let is_access = |happening: &Happening| access_of(&happening.what) == Some((race.cell, is_write));
-            let Some(index) = way.iter().position(is_access) else { continue };
-            let rest = Some(way[index].stack.clone());
-            accesses.push(way.swap_remove(index));
-            let start = self.happenings.len();
-            self.happenings.extend(way.into_iter().take(index));
-            if index > 0 {
-                let (happenings, is_decision) = (start..start + index, is_decision(machine, choice));
-                self.strides.push(Stride { choice, is_decision, happenings, rest, is_blocked: false });
-            }
+            let (mut happenings, mut moments) = rehearse(machine, choice, tracer);
+            let is_access = |what: &What| {
+                access_in(what).is_some_and(|access| (access.0, access.2) == (race.cell, is_write))
+            };
+            let happening = happenings.iter().position(|happening| is_access(&happening.what));
+            let moment = moments.iter().position(|moment| what_of(moment).is_some_and(is_access));
+            let Some((happening, moment)) = happening.zip(moment) else { continue };
+            let rest = happenings.drain(happening..).next().map(|access| access.stack);
+            accesses.extend(moments.drain(moment..).next());
+            let stride = self.stride(choice, is_decision(machine, choice), happenings, moments);
+            self.strides.extend((happening > 0).then_some(Stride { rest, ..stride }));
         }
-        self.race = Some(Race { cell: race.cell, first_access: self.happenings.len() });
-        self.happenings.append(&mut accesses);
+        self.race = Some(Race { cell: race.cell, first_access: self.moments.len() });
+        self.moments.append(&mut accesses);
     }
 
-    /// The first happening of the cycle.
-    pub fn cycle_happening(&self) -> Option<usize> {
-        self.cycle_start.map(|stride| self.strides[stride].happenings.start)
+    /// The first moment of the cycle.
+    pub fn cycle_moment(&self) -> Option<usize> {
+        self.cycle_start.map(|stride| self.strides[stride].moments.start)
     }
 
     /// All that it printed, or as much as `machine` keeps of an execution.
@@ -154,13 +259,19 @@ impl<'p> Execution<'p> {
     }
 }
 
-/// The cell, and whether it is written.
-pub fn access_of(what: &What) -> Option<(Cell, bool)> {
-    match *what {
-        What::Read(cell, _) => Some((cell, false)),
-        What::Write(cell, _) => Some((cell, true)),
-        _ => None,
-    }
+/// What a step would do. The machine stays where it is, but `tracer` cannot follow that thread any further.
+fn rehearse<'p>(
+    machine: &mut Machine<'p>,
+    choice: Choice,
+    tracer: &mut Tracer<'p>,
+) -> (Vec<Happening<'p>>, Vec<Moment<'p>>) {
+    let mark = machine.mark();
+    machine.set_recording(true);
+    let moments = machine.step_traced(choice, tracer).map(|step| step.1).unwrap_or_default();
+    let happenings = machine.take_recorded();
+    machine.set_recording(false);
+    machine.rewind(&mark);
+    (happenings, moments)
 }
 
 /// The thread's choices, its last resort included.

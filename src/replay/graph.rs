@@ -2,16 +2,21 @@
 
 use std::sync::atomic::AtomicBool;
 
-use interleaf_jvm::{Cell, Machine, Origin, Ref, Value, View};
+use interleaf_jvm::{Cell, Machine, Ref, Value, View};
 use interleaf_scheduler::{Choice, Cut, Describe, Ending, Fault, Search, Step, System, survey};
 
+use super::holds::Holds;
 use super::names::{ATOMICS, Names, users_fields, users_statics};
-use super::narrator::{Narrator, Usage};
+use super::narrator::narrate;
+use super::ownership::Own;
+use super::script::Script;
+use super::staging::Staging;
 use crate::Config;
 use crate::budget::{Allowance, Budget};
 use crate::config::{Patterns, keys};
+use crate::locate::Located;
 use crate::properties::Properties;
-use crate::report::{Graph, GraphState, Label, Transition};
+use crate::report::{Action, Call, Graph, GraphState, Label, Remark, Transition};
 
 /// Of a state's fields, unless the user chose them; of a transition's actions; and of an array's elements.
 const MOST_SHOWN: usize = 12;
@@ -23,6 +28,7 @@ pub fn chart<'p>(
     search: &Search<Machine<'p>>,
     machine: &Machine<'p>,
     properties: &Properties,
+    located: &Located,
 ) -> Result<Graph, Fault> {
     let most_states = config.get(keys::REPORT_GRAPH_MAX_STATES)?.unwrap_or(u64::MAX);
     let refusal = |ending| match ending {
@@ -44,6 +50,7 @@ pub fn chart<'p>(
         fields: config.get(keys::REPORT_GRAPH_FIELDS),
         first_objects: recorder.view().reachable(),
         properties,
+        own: Own::of(machine.program, located),
         stop: &budget.stop,
     };
     let mut graph = Graph::default();
@@ -83,6 +90,7 @@ struct Labeller<'a> {
     fields: Patterns,
     first_objects: Vec<Ref>,
     properties: &'a Properties,
+    own: Own,
     stop: &'a AtomicBool,
 }
 
@@ -91,9 +99,10 @@ impl Labeller<'_> {
     fn names<'m, 'p>(&self, view: View<'m, 'p>, objects: &[Ref]) -> Names<'m, 'p> {
         let is_final =
             |cell: Cell| view.program.field_of(cell.location).is_some_and(|field| field.is_final());
-        let mut names = Names::new(view, [&self.first_objects, objects].concat(), &is_final);
+        let mut names =
+            Names::new(view, self.own.clone(), [&self.first_objects, objects].concat(), &[], &is_final);
         for object in names.objects.clone() {
-            if view.class_of(object).origin == Origin::User {
+            if self.own.has(view.class_of(object).id) {
                 names.object(object);
             }
         }
@@ -103,8 +112,9 @@ impl Labeller<'_> {
     fn field_labels(&self, names: &mut Names) -> Vec<Label> {
         let view = names.view;
         let objects = names.objects.clone();
-        let cells =
-            users_statics(view).into_iter().chain(objects.iter().flat_map(|&o| users_fields(view, o)));
+        let cells = users_statics(view, &self.own)
+            .into_iter()
+            .chain(objects.iter().flat_map(|&o| users_fields(view, &self.own, o)));
         let labels = cells.filter_map(|cell| {
             let field = view.program.field_of(cell.location)?;
             let value = view.value_at(cell);
@@ -149,7 +159,7 @@ impl<'p> Describe<Machine<'p>> for Labeller<'_> {
         let expressions = self.properties.labels(machine)?;
         let mut names = self.names(machine.view(), &machine.view().reachable());
         let threads = machine.view().live_threads().map(|thread| {
-            let line = thread.stack.iter().find(|at| at.is_users()).and_then(|at| at.line);
+            let line = thread.stack.iter().find(|at| self.own.has(at.class.id)).and_then(|at| at.line);
             let value = match line {
                 Some(line) if thread.can_run => format!("at line {line}"),
                 Some(line) => format!("waits at line {line}"),
@@ -174,21 +184,34 @@ impl<'p> Describe<Machine<'p>> for Labeller<'_> {
         let mut objects = machine.view().reachable();
         // A listener may have taken steps of its own.
         machine.take_recorded();
-        if machine.step(choice)? == Step::Abandoned {
+        let (Step::Taken, moments) = machine.step_traced(choice, &mut self.own.tracer(machine.program))?
+        else {
             return Ok(None);
-        }
-        let happenings = machine.take_recorded();
-        objects.extend(machine.view().live_threads().map(|thread| thread.object));
-        let usage = Usage::default();
-        let mut narrator = Narrator::new(self.names(machine.view(), &objects), &usage, &[]);
-        let mut actions: Vec<_> =
-            narrator.tell(&happenings, 0, self.stop).iter().map(|told| told.action.to_string()).collect();
+        };
+        machine.take_recorded();
+        let view = machine.view();
+        objects.extend(view.live_threads().map(|thread| thread.object));
+        let (mut script, mut names) = (Script::new(view, &moments, None), self.names(view, &objects));
+        script.blocks.extend(
+            moments.len().checked_sub(1).filter(|_| view.stuck_threads().any(|stuck| stuck == choice.thread)),
+        );
+        let rows =
+            narrate(&script, &Staging::of(&script, &names), &mut names, &mut Holds::new(&[]), self.stop);
+        let texts = |action| match action {
+            // A transition is often a part of a call, and knows only the arguments that this still needs.
+            Action::Call { accesses, .. } if !accesses.is_empty() => {
+                accesses.iter().map(ToString::to_string).collect()
+            }
+            Action::Call { call, .. } if call.remark == Some(Remark::Begins) => vec![Call::expression(&call)],
+            action => vec![action.to_string()],
+        };
+        let mut actions: Vec<_> = rows.into_iter().flat_map(|row| texts(row.action)).collect();
         if actions.len() > MOST_SHOWN {
             actions.splice(MOST_SHOWN / 2..actions.len() - MOST_SHOWN / 2, ["…".to_owned()]);
         }
         if machine.view().thread(choice.thread).is_none() {
             actions.push("end".into());
         }
-        Ok(Some(Transition { from: 0, to: 0, thread: narrator.names.thread(choice.thread), actions }))
+        Ok(Some(Transition { from: 0, to: 0, thread: names.thread(choice.thread), actions }))
     }
 }

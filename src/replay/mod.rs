@@ -1,23 +1,37 @@
 //! From findings to what people read. A search records nothing, so its choices are run again.
 
+mod brevity;
+mod call_tree;
+mod calls;
+mod draft;
 mod execution;
+mod explain;
 mod first_output;
 mod follow;
+mod gathering;
 mod graph;
 mod hangs;
-mod hints;
+mod holds;
 mod loose;
 mod names;
 mod narrator;
 mod outcomes;
+mod overlaps;
+mod ownership;
+mod script;
 mod sources;
-mod stalls;
+mod staging;
+mod standings;
 mod story;
 mod turns;
+mod usage;
+mod wording;
 
+use std::cell::OnceCell;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use encoding_rs::Encoding;
 use interleaf_jvm::Machine;
 use interleaf_listeners::Hang;
 use interleaf_scheduler::{
@@ -27,15 +41,20 @@ use interleaf_scheduler::{
 use crate::Config;
 use crate::budget::{Allowance, Budget};
 use crate::config::keys;
+use crate::locate::Located;
 use crate::properties::Properties;
 use crate::report::{Counterexample, PropertyStatus, Report, Schedule, Verdict};
 use first_output::first_output;
 use follow::{Followed, follow};
 use loose::{Found, ends_in_library, follow_loosely};
+use ownership::Own;
 pub(crate) use sources::SourceFiles;
 
 /// With more findings than this, the rest are not shrunk.
 const MOST_SHRUNK: usize = 20;
+
+/// Moving switches out of libraries gets this many times as long as shrinking, since it runs whole libraries.
+const GATHERING_FACTOR: u32 = 8;
 
 /// All the steps of a schedule, and its findings.
 type Replayed = (Vec<Choice>, Vec<Finding>);
@@ -46,26 +65,30 @@ pub(crate) struct Replayer<'a, 'p> {
     pub properties: &'a Properties,
     pub finds_hangs: bool,
     pub budget: &'a Budget,
-    pub sources: SourceFiles,
+    pub located: &'a Located,
+    pub encoding: &'static Encoding,
     pub shrink_time: Duration,
 }
 
 impl<'p> Replayer<'_, 'p> {
     /// Fills in the report's errors, or else its output. `machine` is in the round that made `findings`.
     pub fn explain(&self, machine: &mut Machine<'p>, findings: &[Finding], report: &mut Report) {
+        let program = machine.program;
         if findings.is_empty() {
             self.add_output(machine, report);
         }
-        let mut sources = self.sources.clone();
+        let (mut sources, own) = (self.sources(), OnceCell::new());
+        let own = || own.get_or_init(|| Own::of(program, self.located));
         for (index, finding) in findings.iter().enumerate() {
             let shrunk = (index < MOST_SHRUNK)
-                .then(|| self.shrink(machine, finding, report.statistics.end_states > 0).ok())
+                .then(|| self.shrink(machine, own(), finding, report.statistics.end_states > 0).ok())
                 .flatten();
             let finding = shrunk.as_ref().unwrap_or(finding);
-            let told = self.budget.watch(Allowance::TRACE, || self.tell(machine, finding, &mut sources));
+            let told =
+                self.budget.watch(Allowance::TRACE, || self.tell(machine, own(), finding, &mut sources));
             add_error(told, finding, report);
         }
-        report.sources.extend(sources.into_texts());
+        sources.add_to(report);
         if self.config.is_set(keys::SCHEDULE_SAVE)
             && let Some(error) = report.errors.first()
             && let Err(fault) = self.budget.watch(Allowance::TRACE, || self.check_schedule(machine, error))
@@ -92,6 +115,7 @@ impl<'p> Replayer<'_, 'p> {
     fn shrink(
         &self,
         machine: &mut Machine<'p>,
+        own: &Own,
         finding: &Finding,
         another_ends: bool,
     ) -> Result<Finding, Fault> {
@@ -100,9 +124,33 @@ impl<'p> Replayer<'_, 'p> {
         let effort = ShrinkBudget { time: self.shrink_time, ..ShrinkBudget::default() };
         let shrink = || match finding.violation.details.get::<Hang>() {
             Some(_) => hangs::illustrate(machine, finding.clone(), another_ends, effort),
-            None => Ok(self.properties.shrink(machine, self.inspectors, finding.clone(), effort)),
+            None => Ok(self.simplify(machine, own, finding.clone(), effort)),
         };
         self.budget.watch(Allowance { most: remaining / 2, ..Allowance::STRICT }, shrink)
+    }
+
+    /// The fewest switches, and as few of them as can be inside libraries.
+    fn simplify(
+        &self,
+        machine: &mut Machine<'p>,
+        own: &Own,
+        finding: Finding,
+        effort: ShrinkBudget,
+    ) -> Finding {
+        let finding = self.properties.shrink(machine, self.inspectors, finding, effort);
+        if self.properties.watch(&finding).is_some()
+            || !finding.violation.witnesses.is_empty()
+            || !finding.cycle.is_empty()
+        {
+            return finding;
+        }
+        let deadline =
+            Instant::now() + effort.time.saturating_mul(GATHERING_FACTOR).min(Duration::from_secs(3600));
+        gathering::gather(machine, self.inspectors, own, finding, deadline)
+    }
+
+    fn sources(&self) -> SourceFiles<'_> {
+        SourceFiles::new(self.located, self.encoding)
     }
 
     fn add_output(&self, machine: &mut Machine<'p>, report: &mut Report) {
@@ -122,10 +170,12 @@ impl<'p> Replayer<'_, 'p> {
     fn tell(
         &self,
         machine: &mut Machine<'p>,
+        own: &Own,
         finding: &Finding,
         sources: &mut SourceFiles,
     ) -> Result<Counterexample, Fault> {
-        let error = story::tell(machine, finding, sources, &self.budget.stop);
+        let error =
+            story::tell(machine, finding, own, self.properties.watch(finding), sources, &self.budget.stop);
         let judgement = self.properties.judge(machine, finding);
         machine.rewind_to_start();
         let mut error = error?;
@@ -220,11 +270,11 @@ impl<'p> Replayer<'_, 'p> {
                 result.status = PropertyStatus::Violated;
             }
         }
-        let mut sources = self.sources.clone();
+        let (mut sources, own) = (self.sources(), Own::of(machine.program, self.located));
         for finding in &findings {
-            add_error(self.tell(&mut machine, finding, &mut sources), finding, report);
+            add_error(self.tell(&mut machine, &own, finding, &mut sources), finding, report);
         }
-        report.sources.extend(sources.into_texts());
+        sources.add_to(report);
         Ok(())
     }
 
@@ -236,13 +286,15 @@ impl<'p> Replayer<'_, 'p> {
         report: &mut Report,
     ) -> Result<(), Fault> {
         if self.config.is_set(keys::REPORT_GRAPH) {
-            let graph = graph::chart(self.config, self.budget, search, machine, self.properties)?;
+            let graph =
+                graph::chart(self.config, self.budget, search, machine, self.properties, self.located)?;
             report.sections.push(graph.section());
             report.graph = Some(graph);
         }
         if machine.program.settings.output_is_state {
             let copy = self.budget.watch(Allowance::STRICT, || self.budget.copy(machine))?;
-            let (section, ending) = outcomes::list(search, copy, self.budget);
+            let (section, ending) =
+                outcomes::list(search, copy, self.budget, (self.located, &mut self.sources()));
             report.sections.push(section);
             match ending {
                 Ending::Cut(cut) => return Err(Fault::Limit(cut.to_string())),

@@ -3,11 +3,14 @@
 //! An object that a variable holds for the whole run is called by that variable, such as `forks[0]` or
 //! `notFull`. Any other is numbered by class in order of appearance, such as `Account#2`.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use interleaf_jvm::{Cell, Class, ClassId, Field, Location, Origin, Ref, Shape, Value, View, captures};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ownership::Own;
+use super::script::Script;
 use crate::report::abridged;
 
 pub const CONCURRENT: &str = "java/util/concurrent/";
@@ -21,14 +24,15 @@ const LONGEST_STRING: usize = 40;
 #[derive(Clone)]
 enum Home {
     Variable(Cell),
-    /// A local variable that a lambda or local class has captured.
-    Captured(String),
+    /// A local variable, which a lambda or local class may have captured.
+    Local(String),
     /// The inner workings of a library object, such as a lock's synchroniser or a queue's conditions.
     PartOf(Ref),
 }
 
 pub struct Names<'m, 'p> {
     pub view: View<'m, 'p>,
+    pub own: Own,
     /// Oldest first.
     pub objects: Vec<Ref>,
     threads: Vec<String>,
@@ -38,37 +42,68 @@ pub struct Names<'m, 'p> {
     instances: FxHashMap<ClassId, usize>,
     /// The field that each unqualified name stands for.
     bare_fields: FxHashMap<&'p str, Location>,
+    /// The arrays behind `switch` statements on enums.
+    switch_tables: FxHashSet<Ref>,
+    /// The objects that libraries hold in public constants, such as `System.out`.
+    constants: OnceCell<FxHashMap<Ref, String>>,
 }
 
 impl<'m, 'p> Names<'m, 'p> {
+    /// Also looks for names in all that the script's moments use, and in their local variables.
+    pub fn for_trace(script: &Script<'m, 'p>, own: Own, mut objects: Vec<Ref>) -> Self {
+        let view = script.view;
+        let frames = script.moments.iter().flat_map(|moment| moment.stack.iter().rev());
+        let mut seen = FxHashSet::default();
+        let locals: Vec<_> = frames
+            .flat_map(|frame| &frame.locals)
+            .filter_map(|(name, value)| match *value {
+                Value::Ref(object) if !object.is_null() && view.has_object(object) => Some((&**name, object)),
+                _ => None,
+            })
+            .filter(|&local| seen.insert(local))
+            .collect();
+        objects
+            .extend(script.usage.cells().map(|cell| cell.object).chain(locals.iter().map(|local| local.1)));
+        Self::new(view, own, objects, &locals, &|cell| script.usage.is_steady(cell))
+    }
+
     /// `objects` are those to look for names in. `is_stable` tells the cells that may lend their names.
-    pub fn new(view: View<'m, 'p>, mut objects: Vec<Ref>, is_stable: &dyn Fn(Cell) -> bool) -> Self {
-        objects.retain(|object| !object.is_null());
+    pub fn new(
+        view: View<'m, 'p>,
+        own: Own,
+        mut objects: Vec<Ref>,
+        locals: &[(&str, Ref)],
+        is_stable: &dyn Fn(Cell) -> bool,
+    ) -> Self {
+        objects.retain(|&object| !object.is_null() && view.has_object(object));
         objects.sort_unstable();
         objects.dedup();
         let mut names = Self {
             view,
             threads: thread_names(view, &objects),
             objects: Vec::new(),
+            switch_tables: switch_tables(view, &own),
+            constants: OnceCell::new(),
+            own: own.clone(),
             homes: FxHashMap::default(),
             numbered: FxHashMap::default(),
             last_numbers: FxHashMap::default(),
             instances: FxHashMap::default(),
             bare_fields: FxHashMap::default(),
         };
-        for cell in users_statics(view) {
+        for cell in users_statics(view, &own) {
             names.lend_name(cell, true, is_stable);
         }
         for &object in &objects {
             let class = view.class_of(object);
-            if class.origin == Origin::User {
+            if own.has(class.id) {
                 for ancestor in view.program.lineage(class) {
                     *names.instances.entry(ancestor.id).or_default() += 1;
                 }
-                users_fields(view, object).for_each(|cell| names.lend_name(cell, false, is_stable));
+                users_fields(view, &own, object).for_each(|cell| names.lend_name(cell, false, is_stable));
             }
         }
-        names.name_captures(&objects, is_stable);
+        names.name_locals(&objects, locals, is_stable);
         objects.iter().for_each(|&object| names.adopt_parts(object));
         objects.iter().for_each(|&object| names.name_arrays_of(object, is_stable));
         names.objects = objects;
@@ -88,31 +123,43 @@ impl<'m, 'p> Names<'m, 'p> {
             if let Shape::Array { holds_refs, .. } = class.shape {
                 let count = if holds_refs { NAMING_ELEMENTS } else { 0 };
                 cells.extend((0..count).map_while(|index| view.element_cell(object, index)));
-            } else if !is_static && class.origin == Origin::User {
+            } else if !is_static && self.own.has(class.id) {
                 continue;
             }
             self.homes.insert(object, Home::Variable(cell));
         }
     }
 
-    /// A local variable lends its name only if neither it nor its object could mean another.
-    fn name_captures(&mut self, objects: &[Ref], is_stable: &dyn Fn(Cell) -> bool) {
-        let view = self.view;
-        let captured: BTreeSet<_> = objects.iter().flat_map(|&object| captures(&view, object)).collect();
-        let users = view.program.classes().filter(|class| class.origin == Origin::User);
-        let fields: FxHashSet<_> = users.flat_map(|class| &class.fields).map(|field| &field.name).collect();
-        let (mut meanings, mut aliases) =
-            (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
-        for (name, object) in &captured {
-            *meanings.entry(name).or_default() += 1;
-            *aliases.entry(object).or_default() += 1;
-        }
-        for (name, object) in &captured {
-            let is_clear = meanings[name] == 1 && aliases[object] == 1;
-            if !self.homes.contains_key(object) && !fields.contains(name) && is_clear {
-                self.homes.insert(*object, Home::Captured(name.clone()));
-                let elements = (0..NAMING_ELEMENTS).map_while(|index| view.element_cell(*object, index));
-                elements.for_each(|cell| self.lend_name(cell, true, is_stable));
+    /// A local variable lends its name only if it never holds another object, and no field has that name. An object
+    /// takes that of the variable which a lambda has captured it from, or else of the first that holds it.
+    fn name_locals(&mut self, objects: &[Ref], locals: &[(&str, Ref)], is_stable: &dyn Fn(Cell) -> bool) {
+        let (view, own) = (self.view, self.own.clone());
+        let closures = objects.iter().filter(|&&object| {
+            let class = view.class_of(object);
+            own.has(class.id) || class.origin == Origin::Runtime && own.has_host_of(view.program, class)
+        });
+        let captured: BTreeSet<_> = closures.flat_map(|&object| captures(&view, object)).collect();
+        let captured: Vec<_> = captured.iter().map(|(name, object)| (name.as_str(), *object)).collect();
+        let users = view.program.classes().filter(|class| own.has(class.id));
+        let mut taken: FxHashSet<_> =
+            users.flat_map(|class| &class.fields).map(|field| field.name.as_str()).collect();
+        taken.insert("this");
+        let mut met = FxHashSet::default();
+        for (variables, needs_one_name) in [(&captured[..], true), (locals, false)] {
+            let (mut meanings, mut aliases) =
+                (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
+            for &(name, object) in variables {
+                *meanings.entry(name).or_default() += 1;
+                *aliases.entry(object).or_default() += 1;
+            }
+            for &(name, object) in variables {
+                let is_clear = meanings[name] == 1 && (aliases[&object] == 1 || !needs_one_name);
+                let is_first = name != "this" && (needs_one_name || met.insert(object));
+                if is_first && is_clear && !self.homes.contains_key(&object) && taken.insert(name) {
+                    self.homes.insert(object, Home::Local(name.into()));
+                    let elements = (0..NAMING_ELEMENTS).map_while(|index| view.element_cell(object, index));
+                    elements.for_each(|cell| self.lend_name(cell, true, is_stable));
+                }
             }
         }
     }
@@ -134,10 +181,10 @@ impl<'m, 'p> Names<'m, 'p> {
         }
     }
 
-    /// Names the array behind a named `ArrayList` or the like.
+    /// Names the array behind an `ArrayList` or the like.
     fn name_arrays_of(&mut self, owner: Ref, is_stable: &dyn Fn(Cell) -> bool) {
         let (view, class) = (self.view, self.view.class_of(owner));
-        if class.origin != Origin::Library || !self.homes.contains_key(&owner) {
+        if self.own.has(class.id) {
             return;
         }
         let fields = view.program.lineage(class).flat_map(|class| &class.fields);
@@ -189,9 +236,64 @@ impl<'m, 'p> Names<'m, 'p> {
         }
         match self.homes.get(&object).cloned() {
             Some(Home::Variable(cell)) => self.location(cell),
-            Some(Home::Captured(name)) => name,
+            Some(Home::Local(name)) => name,
             Some(Home::PartOf(whole)) => self.object(whole),
-            None => self.literal(object).unwrap_or_else(|| self.number(object, class)),
+            None => self
+                .literal(object)
+                .or_else(|| self.constant(object))
+                .unwrap_or_else(|| self.number(object, class)),
+        }
+    }
+
+    fn constant(&self, object: Ref) -> Option<String> {
+        let view = self.view;
+        let constants = self.constants.get_or_init(|| {
+            let is_constant = |field: &&Field| field.is_static() && field.is_final() && field.is_public();
+            let named =
+                statics(view, |class| !self.own.has(class.id)).filter(is_constant).filter_map(|field| {
+                    let Value::Ref(object) = view.value_at(view.static_cell(field)) else { return None };
+                    Some((
+                        object,
+                        format!("{}.{}", simple_name(view, view.program.class(field.class)), field.name),
+                    ))
+                });
+            named.collect()
+        });
+        constants.get(&object).cloned()
+    }
+
+    /// Whether it is a field that the user declared, or an element of an array that a variable of the user's holds.
+    pub fn is_users(&self, cell: Cell) -> bool {
+        match (self.view.program.field_of(cell.location), self.homes.get(&cell.object)) {
+            (Some(field), _) => self.own.has(field.class) && !field.is_final() && !field.is_synthetic(),
+            (None, Some(&Home::Variable(holder))) => {
+                self.view.program.field_of(holder.location).is_none_or(|field| self.own.has(field.class))
+            }
+            (None, home) => matches!(home, Some(Home::Local(_))),
+        }
+    }
+
+    pub fn is_switch_table(&self, object: Ref) -> bool {
+        self.switch_tables.contains(&object)
+    }
+
+    /// What an object is, such as `int[3]`, where its name would only repeat that of the variable.
+    fn kind(&self, object: Ref) -> String {
+        let kind = simple_name(self.view, self.view.class_of(object));
+        self.view
+            .array_length(object)
+            .map_or_else(|| kind.clone(), |length| kind.replacen("[]", &format!("[{length}]"), 1))
+    }
+
+    /// The value of a local variable.
+    pub fn local(&mut self, name: &str, value: Value) -> String {
+        match (self.value(value), value) {
+            (text, Value::Ref(object))
+                if text == name && !object.is_null() && self.view.has_object(object) =>
+            {
+                self.kind(object)
+            }
+            (text, _) => text,
         }
     }
 
@@ -208,8 +310,11 @@ impl<'m, 'p> Names<'m, 'p> {
     /// The text of a string or a boxed primitive.
     fn literal(&mut self, object: Ref) -> Option<String> {
         let view = self.view;
-        match view.class_of(object).name.strip_prefix("java/lang/")? {
-            "String" => Some(format!("\"{}\"", abridged(&view.string(object), LONGEST_STRING))),
+        match view.class_of(object).name.strip_prefix("java/lang/").unwrap_or_default() {
+            "String" => {
+                Some(format!("\"{}\"", abridged(&view.string(object), LONGEST_STRING).replace('"', "\\\"")))
+            }
+            _ if self.view.array_length(object) == Some(0) => Some("[]".into()),
             name if BOXES.contains(&name) => Some(self.value(view.field_value(object, "value")?)),
             _ => None,
         }
@@ -231,6 +336,12 @@ impl<'m, 'p> Names<'m, 'p> {
             Value::Int(bit) if class.is_some_and(|class| class.name.ends_with("atomic/AtomicBoolean")) => {
                 (bit != 0).to_string()
             }
+            Value::Ref(object) if matches!(self.homes.get(&object), Some(&Home::Variable(home)) if home == cell) => {
+                self.literal(object).unwrap_or_else(|| match self.object(object) {
+                    name if name == self.location(cell) => format!("new {}", self.kind(object)),
+                    name => name,
+                })
+            }
             _ => self.value(value),
         }
     }
@@ -247,7 +358,7 @@ impl<'m, 'p> Names<'m, 'p> {
         }
         let name = field.name.as_str();
         let is_unique =
-            class.origin == Origin::User && (field.is_static() || self.instances.get(&class.id) == Some(&1));
+            self.own.has(class.id) && (field.is_static() || self.instances.get(&class.id) == Some(&1));
         if is_unique && *self.bare_fields.entry(name).or_insert(cell.location) == cell.location {
             return name.to_owned();
         }
@@ -278,20 +389,33 @@ pub fn thread_names(view: View, objects: &[Ref]) -> Vec<String> {
     threads.iter().enumerate().map(name).collect()
 }
 
-/// The static fields that the user wrote.
-pub fn users_statics(view: View) -> Vec<Cell> {
-    let mut classes: Vec<_> = view.program.classes().filter(|class| class.origin == Origin::User).collect();
+/// The static fields of the classes that have them by now.
+fn statics<'p>(view: View<'_, 'p>, is_wanted: impl Fn(&Class) -> bool) -> impl Iterator<Item = &'p Field> {
+    let mut classes: Vec<_> =
+        view.program.classes().filter(|class| is_wanted(class) && view.has_statics(class)).collect();
     // The order of loading depends on the search.
     classes.sort_by_key(|class| &class.name);
-    let started = classes.into_iter().filter(|class| view.has_statics(class));
-    let fields =
-        started.flat_map(|class| &class.fields).filter(|field| field.is_static() && !field.is_synthetic());
-    fields.map(|field| view.static_cell(field)).collect()
+    classes.into_iter().flat_map(|class| &class.fields).filter(|field| field.is_static())
+}
+
+/// The static fields that the user wrote.
+pub fn users_statics(view: View, own: &Own) -> Vec<Cell> {
+    let written = statics(view, |class| own.has(class.id)).filter(|field| !field.is_synthetic());
+    written.map(|field| view.static_cell(field)).collect()
+}
+
+fn switch_tables(view: View, own: &Own) -> FxHashSet<Ref> {
+    let made_up = statics(view, |class| own.has(class.id)).filter(|field| field.is_synthetic());
+    let array = |field| match view.value_at(view.static_cell(field)) {
+        Value::Ref(array) => Some(array),
+        _ => None,
+    };
+    made_up.filter_map(array).collect()
 }
 
 /// The instance fields of `object` that the user wrote.
-pub fn users_fields<'a>(view: View<'a, '_>, object: Ref) -> impl Iterator<Item = Cell> + 'a {
-    let classes = view.program.lineage(view.class_of(object)).filter(|class| class.origin == Origin::User);
+pub fn users_fields<'a>(view: View<'a, '_>, own: &'a Own, object: Ref) -> impl Iterator<Item = Cell> + 'a {
+    let classes = view.program.lineage(view.class_of(object)).filter(|class| own.has(class.id));
     let is_named = |field: &&Field| !field.is_static() && !field.is_synthetic();
     classes.flat_map(|class| &class.fields).filter(is_named).map(move |field| view.field_cell(object, field))
 }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use encoding_rs::UTF_8;
 use interleaf_jvm::Machine;
 use interleaf_listeners::Standstill;
 use interleaf_scheduler::{
@@ -11,9 +10,11 @@ use interleaf_scheduler::{
 };
 use serde_json::json;
 
+use super::ownership::Own;
 use super::sources::SourceFiles;
 use super::story;
 use crate::budget::{Allowance, Budget};
+use crate::locate::Located;
 use crate::report::{Action, Block, Section, Trace, TraceStep, counted, output_excerpt};
 
 /// Further outcomes are listed without a schedule.
@@ -57,7 +58,12 @@ impl<'p> Inspector<Machine<'p>> for Collector<'_, 'p> {
 }
 
 /// Searches `machine` exhaustively within the limits of `search`. Needs `Settings::output_is_state`.
-pub fn list<'p>(search: &Search<Machine<'p>>, machine: Machine<'p>, budget: &Budget) -> (Section, Ending) {
+pub fn list<'p>(
+    search: &Search<Machine<'p>>,
+    machine: Machine<'p>,
+    budget: &Budget,
+    (located, sources): (&Located, &mut SourceFiles),
+) -> (Section, Ending) {
     let collector = Collector(search.inspectors);
     let inspectors: [&dyn Inspector<Machine<'p>>; 1] = [&collector];
     let options = Options { strategy: Strategy::DepthFirst, multiple_errors: true, ..search.options.clone() };
@@ -75,6 +81,7 @@ pub fn list<'p>(search: &Search<Machine<'p>>, machine: Machine<'p>, budget: &Bud
         }
     };
     let (mut blocks, mut listed) = (vec![Block::Paragraph(opening)], Vec::new());
+    let own = Own::of(system.program, located);
     let share = count.clamp(1, MOST_EXPLAINED) as u32;
     let steps = SHRINKING_STEPS / u64::from(share);
     let shrinking =
@@ -84,7 +91,7 @@ pub fn list<'p>(search: &Search<Machine<'p>>, machine: Machine<'p>, budget: &Bud
         let tell = || {
             system.rewind_to_start();
             let finding = shrink(&mut system, &inspectors, finding, shrinking);
-            story::tell(&mut system, &finding, &mut SourceFiles::new(Vec::new(), UTF_8), &budget.stop)
+            story::tell(&mut system, &finding, &own, None, sources, &budget.stop)
         };
         let story = (number <= MOST_EXPLAINED).then(|| budget.watch(Allowance::OUTPUT, tell).ok());
         let story = story.flatten().unwrap_or_default();

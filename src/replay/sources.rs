@@ -1,84 +1,111 @@
-//! Turns code positions into frames, with the lines of the user's source files.
+//! Turns code positions into frames, with the lines of their source files.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use interleaf_jvm::{Class, Position};
+use interleaf_jvm::{Activation, Class, Origin};
 
-use crate::report::{Frame, abridged};
+use crate::locate::jar::Jar;
+use crate::locate::{Located, entries_of};
+use crate::report::{Frame, Report, abridged};
 use crate::source_text;
 
 /// Each frame has a copy of its line.
 const LONGEST_QUOTATION: usize = 300;
 
-#[derive(Clone)]
-pub struct SourceFiles {
-    roots: Vec<PathBuf>,
-    encoding: &'static Encoding,
-    /// The lines of each file that was looked for.
-    files: BTreeMap<String, Option<Vec<String>>>,
+struct SourceFile {
+    lines: Vec<String>,
+    /// `None` if it is in a jar.
+    path: Option<PathBuf>,
 }
 
-impl SourceFiles {
-    pub fn new(roots: Vec<PathBuf>, encoding: &'static Encoding) -> Self {
-        Self { roots, encoding, files: BTreeMap::new() }
+pub struct SourceFiles<'a> {
+    located: &'a Located,
+    encoding: &'static Encoding,
+    jars: OnceCell<Vec<PathBuf>>,
+    /// Each file that was looked for.
+    files: BTreeMap<String, Option<SourceFile>>,
+}
+
+impl<'a> SourceFiles<'a> {
+    pub fn new(located: &'a Located, encoding: &'static Encoding) -> Self {
+        Self { located, encoding, jars: OnceCell::new(), files: BTreeMap::new() }
     }
 
-    /// Leaves out the accessors that older compilers made for private members.
-    pub fn frames<'a, 'p: 'a>(&mut self, stack: impl IntoIterator<Item = &'a Position<'p>>) -> Vec<Frame> {
-        stack
-            .into_iter()
-            .filter(|at| !at.method.name.starts_with("access$"))
-            .map(|position| self.frame(position))
-            .collect()
-    }
-
-    fn frame(&mut self, position: &Position) -> Frame {
-        let Position { class, method, line, .. } = position;
-        let file = file_of(class);
-        let place = file.as_deref().zip(*line).filter(|_| position.is_users());
+    /// With the text of its line, if it is the user's or if `quotes_library`.
+    pub fn frame(&mut self, frame: &Activation, quotes_library: bool) -> Frame {
+        let at = &frame.position;
+        let is_quoted = frame.is_own || quotes_library && at.class.origin == Origin::User;
         Frame {
-            class: class.dotted_name(),
-            method: method.name.clone(),
-            source: place.and_then(|(file, line)| self.line(file, line)),
-            file,
-            line: line.map(u32::from),
-            library: !position.is_users(),
+            class: at.class.dotted_name(),
+            method: at.method.name.clone(),
+            source: at.line.filter(|_| is_quoted).and_then(|line| self.line(at.class, line, frame.is_own)),
+            file: file_of(at.class),
+            line: at.line.map(u32::from),
+            library: !frame.is_own,
+            locals: Vec::new(),
         }
     }
 
     pub fn lines_of(&self, class: &Class) -> Option<Vec<String>> {
-        self.read(&file_of(class)?)
+        Some(self.read(&file_of(class)?, true)?.lines)
     }
 
-    /// The text of each file that was quoted.
-    pub fn into_texts(self) -> impl Iterator<Item = (String, String)> {
-        self.files.into_iter().filter_map(|(file, lines)| Some((file, lines?.join("\n"))))
-    }
-
-    fn line(&mut self, file: &str, line: u16) -> Option<String> {
-        if !self.files.contains_key(file) {
-            self.files.insert(file.to_owned(), self.read(file));
+    /// Adds each file that was quoted.
+    pub fn add_to(self, report: &mut Report) {
+        for (name, file) in self.files.into_iter().filter_map(|(name, file)| Some((name, file?))) {
+            report.source_paths.extend(file.path.map(|path| (name.clone(), path)));
+            report.sources.insert(name, file.lines.join("\n"));
         }
-        let lines = self.files[file].as_ref()?;
-        Some(
-            abridged(lines.get(usize::from(line).checked_sub(1)?)?.trim(), LONGEST_QUOTATION)
-                .replace('\t', " "),
-        )
     }
 
-    /// Looks in the package's folder, and then in the root itself, where a lone file often lies.
-    fn read(&self, file: &str) -> Option<Vec<String>> {
-        let names = [file, file.rsplit('/').next()?];
-        let mut paths = names.iter().flat_map(|name| self.roots.iter().map(move |root| root.join(name)));
-        let text = source_text::read(&paths.find(|path| path.is_file())?, self.encoding).ok()?;
-        Some(source_text::lines(&text).map(str::to_owned).collect())
+    fn line(&mut self, class: &Class, line: u16, is_own: bool) -> Option<String> {
+        let file = file_of(class)?;
+        if !self.files.contains_key(&file) {
+            self.files.insert(file.clone(), self.read(&file, is_own));
+        }
+        let text = self.files[&file].as_ref()?.lines.get(usize::from(line).checked_sub(1)?)?;
+        Some(abridged(text.trim(), LONGEST_QUOTATION).replace('\t', " "))
+    }
+
+    /// Looks in the package's folder, then in the root itself, where a lone file of the user's often lies, and then
+    /// in the jars of sources.
+    fn read(&self, file: &str, is_own: bool) -> Option<SourceFile> {
+        let roots = &self.located.source_path;
+        let names = [file].into_iter().chain(file.rsplit('/').next().filter(|_| is_own));
+        let path =
+            names.flat_map(|name| roots.iter().map(move |root| root.join(name))).find(|path| path.is_file());
+        let bytes = match &path {
+            Some(path) => source_text::read_bytes(path).ok()?,
+            None => self.jars().iter().find_map(|jar| Jar::around(jar).ok()??.read(file).ok()?)?,
+        };
+        let text = source_text::decode(&bytes, self.encoding).0;
+        Some(SourceFile { lines: source_text::lines(&text).map(str::to_owned).collect(), path })
+    }
+
+    fn jars(&self) -> &[PathBuf] {
+        self.jars.get_or_init(|| {
+            let named = self.located.source_path.iter().filter(|entry| entry.is_file()).cloned();
+            named.chain(self.located.class_path.iter().filter_map(|jar| sources_of(jar))).collect()
+        })
     }
 }
 
+/// Maven keeps `x-sources.jar` beside `x.jar`. Gradle keeps each in a folder of its own, side by side.
+fn sources_of(jar: &Path) -> Option<PathBuf> {
+    let mut name = jar.file_stem().filter(|_| jar.is_file())?.to_owned();
+    name.push("-sources.jar");
+    let is_gradles = jar.iter().any(|folder| folder == "files-2.1");
+    let version = jar.ancestors().nth(2).filter(|_| is_gradles);
+    let folders = version.and_then(|version| entries_of(version).ok()).unwrap_or_default();
+    let elsewhere = folders.iter().map(|folder| folder.join(&name));
+    [jar.with_file_name(&name)].into_iter().chain(elsewhere).find(|path| path.is_file())
+}
+
 /// A class file may claim any name for its source, so only a plain one is followed.
-fn file_of(class: &Class) -> Option<String> {
+pub fn file_of(class: &Class) -> Option<String> {
     let name = class.source_file().filter(|name| Path::new(name).file_name() == Some(name.as_ref()))?;
     Some(match class.package() {
         "" => name,

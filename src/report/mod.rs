@@ -24,6 +24,7 @@ mod trace;
 mod wording;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::{DateTime, FixedOffset, Local};
@@ -44,7 +45,7 @@ pub use section::{Block, Section};
 pub(crate) use text::{abridged, counted, listed, unmistakable};
 pub use text::{printable, printable_lines};
 pub use topics::{Phase, Topic, Topics};
-pub use trace::{Action, Call, Frame, Remark, Trace, TraceStep};
+pub use trace::{Action, Call, CallNode, Frame, Remark, Standing, Trace, TraceStep};
 
 /// Everything that a check has to say.
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +68,9 @@ pub struct Report {
     pub statistics: Statistics,
     /// The text of each source file that a trace passes through, by [`Frame::file`].
     pub sources: BTreeMap<String, String>,
+    /// Where each of those files lies, unless it is in a jar.
+    #[serde(skip)]
+    pub source_paths: BTreeMap<String, PathBuf>,
     /// Present if `report.graph` asked for it. It has a file of its own.
     #[serde(skip)]
     pub graph: Option<Graph>,
@@ -88,6 +92,7 @@ impl Report {
             sections: Vec::new(),
             statistics: Statistics::default(),
             sources: BTreeMap::new(),
+            source_paths: BTreeMap::new(),
             graph: None,
         }
     }

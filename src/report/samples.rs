@@ -12,7 +12,7 @@ pub fn step(thread: usize, line: u32, source: &str, action: Action) -> TraceStep
         file: Some("Counter.java".into()),
         line: Some(line),
         source: Some(source.into()),
-        library: false,
+        ..Frame::default()
     };
     TraceStep { thread, actions: vec![action], stack: vec![frame], ..TraceStep::default() }
 }
@@ -34,13 +34,13 @@ pub fn lost_update() -> Report {
     let write = || Action::Write { location: "value".into(), value: "1".into() };
     let steps = [(0, read()), (1, read()), (1, write()), (0, write())];
     let steps = steps.map(|(thread, action)| step(thread, 7, "value++;", action)).into();
-    report_of(Trace { threads: vec!["first".into(), "second".into()], steps, cycle_start: None }, "lost")
+    report_of(Trace { threads: vec!["first".into(), "second".into()], steps, ..Trace::default() }, "lost")
 }
 
 /// Every text of it is [`AWKWARD`].
 pub fn awkward() -> Report {
     let steps = vec![step(0, 1, AWKWARD, Action::Print { text: AWKWARD.into() })];
-    let mut report = report_of(Trace { threads: vec![AWKWARD.into()], steps, cycle_start: None }, AWKWARD);
+    let mut report = report_of(Trace { threads: vec![AWKWARD.into()], steps, ..Trace::default() }, AWKWARD);
     report.subject.arguments.push(AWKWARD.into());
     report.errors[0].output = AWKWARD.into();
     report.sources.insert("Counter.java".into(), AWKWARD.into());

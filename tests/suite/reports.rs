@@ -302,5 +302,7 @@ fn a_library_call_is_one_action_unless_another_thread_gets_into_it() {
         .find(|program| program.class == "SharedArrayListAdd")
         .unwrap()
         .check(&REPEATABLE);
-    run.says("names.add() goes on").says("write names.size = 1").never_says("at java.util.ArrayList");
+    run.says("names.add(\"ash\") goes on: true")
+        .says("write names.size = 1")
+        .never_says("at java.util.ArrayList");
 }

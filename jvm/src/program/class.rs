@@ -81,6 +81,11 @@ impl Class {
         self.flags.contains(AccessFlags::INTERFACE)
     }
 
+    /// Whether the compiler made it up, as it does for the table behind a `switch` on an enum.
+    pub fn is_synthetic(&self) -> bool {
+        self.flags.contains(AccessFlags::SYNTHETIC)
+    }
+
     /// Whether initialising it runs any code, its supertypes' included.
     pub fn has_initializer(&self) -> bool {
         self.initialized_by.is_some()
@@ -162,6 +167,10 @@ impl Field {
         self.flags.contains(AccessFlags::STATIC)
     }
 
+    pub fn is_public(&self) -> bool {
+        self.flags.contains(AccessFlags::PUBLIC)
+    }
+
     pub fn is_volatile(&self) -> bool {
         self.flags.contains(AccessFlags::VOLATILE)
     }
@@ -179,6 +188,10 @@ impl Method {
     /// `name` may end in a descriptor.
     pub fn is_named(&self, name: &str) -> bool {
         name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || rest == self.descriptor)
+    }
+
+    pub fn is_varargs(&self) -> bool {
+        self.flags.contains(AccessFlags::VARARGS)
     }
 
     pub fn is_abstract(&self) -> bool {

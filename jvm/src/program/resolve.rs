@@ -29,7 +29,7 @@ impl Program {
     }
 
     /// The user's class that this one is, or was generated for.
-    pub(crate) fn users_host<'p>(&'p self, class: &'p Class) -> Option<&'p Class> {
+    pub fn users_host<'p>(&'p self, class: &'p Class) -> Option<&'p Class> {
         let host = match class.origin {
             Origin::Runtime => self.find_class(class.name.rsplit_once(CALL_SITE_MARK)?.0).ok()??,
             _ => class,

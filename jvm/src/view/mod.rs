@@ -46,6 +46,10 @@ impl<'a, 'p> View<'a, 'p> {
         self.vm.state.threads.count()
     }
 
+    pub fn is_alive(self, thread: u32) -> bool {
+        self.vm.state.threads[thread].is_alive()
+    }
+
     /// `None` once the thread has ended.
     pub fn thread(self, index: u32) -> Option<ThreadView<'p>> {
         self.vm.state.threads[index].is_alive().then(|| ThreadView::new(self, index))
@@ -53,6 +57,16 @@ impl<'a, 'p> View<'a, 'p> {
 
     pub fn live_threads(self) -> impl Iterator<Item = ThreadView<'p>> {
         (0..self.thread_count()).filter_map(move |index| self.thread(index))
+    }
+
+    /// The live threads that cannot take a step now.
+    pub fn stuck_threads(self) -> impl Iterator<Item = u32> {
+        let state = &self.vm.state;
+        state
+            .threads
+            .alive()
+            .filter(|&(index, thread)| !state.waits().can_run(index, thread))
+            .map(|found| found.0)
     }
 
     /// Every frame of a live thread, top first, the machine's own included.

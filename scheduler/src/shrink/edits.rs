@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::{Cost, Shrinker, runs};
-use crate::{Choice, Finding, System};
+use crate::{Choice, Finding, Step, System};
 
 /// A path that edits can be tried on.
 pub(super) trait Editable {
@@ -72,21 +72,18 @@ fn edit_windows(subject: &mut impl Editable, width: usize) {
     }
 }
 
-impl<S: System> Shrinker<'_, S> {
-    pub(super) fn path_without_loops(&mut self) -> Vec<Choice> {
-        self.system.rewind(&self.initial);
-        let path = self.best.path.clone();
-        let mut states = Vec::with_capacity(path.len());
-        for &choice in &path {
-            states.push(self.system.fingerprint());
-            if !self.step(choice) {
-                return path;
-            }
+/// `path` without the stretches that lead back to the state in which they begin. It starts in the current state.
+pub(super) fn without_loops<S: System>(system: &mut S, path: &[Choice]) -> Vec<Choice> {
+    let mut states = Vec::with_capacity(path.len());
+    for &choice in path {
+        states.push(system.fingerprint());
+        if system.step(choice) != Ok(Step::Taken) {
+            return path.to_vec();
         }
-        let last_visit: FxHashMap<_, _> = states.iter().zip(0..).collect();
-        let leaving = |index: usize| states.get(index).map(|state| last_visit[state]);
-        std::iter::successors(leaving(0), |&index| leaving(index + 1)).map(|index| path[index]).collect()
     }
+    let last_visit: FxHashMap<_, _> = states.iter().zip(0..).collect();
+    let leaving = |index: usize| states.get(index).map(|state| last_visit[state]);
+    std::iter::successors(leaving(0), |&index| leaving(index + 1)).map(|index| path[index]).collect()
 }
 
 impl<S: System> Editable for Shrinker<'_, S> {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::edits::{Editable, edit};
+use super::edits::{Editable, edit, without_loops};
 use super::{Cost, ShrinkBudget};
 use crate::{Choice, Finding, System, Violation};
 
@@ -29,6 +29,12 @@ pub fn shrink_judged<S: System>(
     edit(&mut editor);
     editor.edits_cycle = false;
     edit(&mut editor);
+    // Gathering a thread's steps can bring it back to a state that it has just left.
+    let straight = without_loops(editor.system, &editor.best.path);
+    editor.system.rewind(&editor.initial);
+    if editor.improves(straight) {
+        edit(&mut editor);
+    }
     editor.best
 }
 

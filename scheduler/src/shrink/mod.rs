@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use edits::{Editable, edit};
+use edits::{Editable, edit, without_loops};
 pub use judged::{Judge, shrink_judged};
 
 use crate::{Choice, Event, Fault, Finding, Fingerprint, Inspectors, Step, System, Violation, try_siblings};
@@ -61,8 +61,9 @@ pub fn shrink<S: System>(
         deadline: budget.deadline(),
     };
     if shrinker.study_original() {
-        let without_loops = shrinker.path_without_loops();
-        shrinker.improves(without_loops);
+        shrinker.system.rewind(&shrinker.initial);
+        let straight = without_loops(shrinker.system, &shrinker.best.path);
+        shrinker.improves(straight);
         edit(&mut shrinker);
         shrinker.steps_left = budget.searching_steps;
         shrinker.search_for_minimum();

@@ -64,8 +64,7 @@ pub fn list(
     config: &Config,
     is_chosen: impl Fn(&UsersClass) -> bool,
 ) -> Vec<Mutant> {
-    let sources =
-        SourceFiles::new(located.source_path.clone(), config.get(keys::SOURCE_ENCODING).unwrap_or(UTF_8));
+    let sources = SourceFiles::new(located, config.get(keys::SOURCE_ENCODING).unwrap_or(UTF_8));
     let mut found = Vec::new();
     for class in program.users_classes(&located.class).into_iter().filter(is_chosen) {
         for mut mutation in mutations(program, &class) {

@@ -80,16 +80,16 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn new(trace: &'a Trace, shown: &[usize], width: usize) -> Self {
         let steps = || shown.iter().map(|&index| &trace.steps[index]);
-        let places = || steps().filter_map(TraceStep::place);
+        let places = || steps().filter_map(TraceStep::line);
         let main_file = trace.main_file();
         let names: Vec<_> = trace.threads.iter().map(|name| short_name(name, width / 4)).collect();
 
         let number_width = trace.steps.len().to_string().len() + 1;
         let place_width = widest(places().map(|frame| frame.label(main_file))).min(width / 5);
-        let longest_source = widest(places().filter_map(|frame| frame.source.clone()));
+        let longest_source = widest(places().map(Frame::quotation));
         let mut action_widths = vec![0; names.len()];
         for step in steps() {
-            let longest = widest(step.lines().into_iter());
+            let longest = widest(texts_of(step).into_iter());
             action_widths[step.thread] = longest.max(action_widths[step.thread]);
         }
 
@@ -134,7 +134,7 @@ impl<'a> Layout<'a> {
         };
         let options = textwrap::Options::new(self.lanes_width.saturating_sub(start).max(4));
         let options = options.subsequent_indent("  ").word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let texts: Vec<_> = step.lines().iter().map(|line| printable(line)).collect();
+        let texts = texts_of(step);
         let style = if step.marked { colour(step.thread).bold() } else { colour(step.thread) };
 
         for (row, text) in texts.iter().flat_map(|text| textwrap::wrap(text, &options)).enumerate() {
@@ -150,7 +150,7 @@ impl<'a> Layout<'a> {
             }
             page.put(style, &text);
             page.put(DIM, &self.lifelines(start + text.width(), self.lanes_width + GAP));
-            if let Some(frame) = step.place().filter(|_| is_first) {
+            if let Some(frame) = step.line().filter(|_| is_first) {
                 self.source(page, frame);
             }
             page.end_line();
@@ -160,7 +160,7 @@ impl<'a> Layout<'a> {
     fn source(&self, page: &mut Page, frame: &Frame) {
         let place = clipped_in_the_middle(&printable(&frame.label(self.main_file)), self.place_width);
         page.put(DIM, &format!("{place}{}", padding(&place, self.place_width + GAP)));
-        let source = printable(frame.source.as_deref().unwrap_or_default());
+        let source = printable(&frame.quotation());
         page.put(Style::new(), &clipped(&source, self.source_width));
     }
 
@@ -171,6 +171,12 @@ impl<'a> Layout<'a> {
             .map(|column| if is_lane(column) && (from == 0 || column > from) { '│' } else { ' ' })
             .collect()
     }
+}
+
+/// What happens inside a library stands indented below the call.
+fn texts_of(step: &TraceStep) -> Vec<String> {
+    let indent = if step.inside { "  " } else { "" };
+    step.lines().iter().map(|line| format!("{indent}{}", printable(line))).collect()
 }
 
 /// Spreads the lanes as far as `comfortable` columns allow, or else packs them into `most`.

@@ -37,7 +37,7 @@ fn any_trace_fits_any_width() {
         let steps = steps.collect();
         let threads = (0..threads).map(|_| text(&mut random, 12)).collect();
         let width = random.usize(40..160);
-        let drawn = lanes_of(&Trace { threads, steps, cycle_start: Some(0) }, width);
+        let drawn = lanes_of(&Trace { threads, steps, cycle_start: Some(0), ..Trace::default() }, width);
         assert!(drawn.lines().all(|line| line.width() <= width), "wider than {width}:\n{drawn}");
     }
 }
@@ -45,7 +45,7 @@ fn any_trace_fits_any_width() {
 #[test]
 fn folds_a_long_run_but_not_its_marked_step() {
     let steps = (0..100).map(|n| samples::step(0, 1, "", Action::Note { text: format!("act{n}!") }));
-    let mut trace = Trace { threads: vec!["main".into()], steps: steps.collect(), cycle_start: None };
+    let mut trace = Trace { threads: vec!["main".into()], steps: steps.collect(), ..Trace::default() };
     trace.steps[50].marked = true;
     let drawn = lanes_of(&trace, 80);
     assert!(drawn.contains("> 51  act50!") && drawn.contains("… 42 more steps …"), "{drawn}");

@@ -1,14 +1,15 @@
 //! One self-contained page. All but the stepper reads and prints without scripts.
 
+mod stepper;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::excerpt::{details_excerpt, output_excerpt};
-use super::text::{counted, printable, printable_lines};
-use super::{Block, Counterexample, Report, Score, Trace, Verdict};
+use super::excerpt::output_excerpt;
+use super::text::{printable, printable_lines};
+use super::{Block, Report, Score, Verdict};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// With more threads than this, one column names the thread.
-const MOST_LANES: usize = 8;
+const SCRIPT: &str = concat!(include_str!("panels.js"), include_str!("page.js"));
 
 pub(crate) fn html_page(title: &str, body: Markup) -> String {
     let page = html! {
@@ -21,7 +22,7 @@ pub(crate) fn html_page(title: &str, body: Markup) -> String {
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { (body) script { (PreEscaped(include_str!("page.js"))) } }
+            body { (body) script { (PreEscaped(SCRIPT)) } }
         }
     };
     page.into_string()
@@ -47,7 +48,7 @@ impl Report {
     pub(crate) fn html_body(&self) -> Markup {
         html! {
             div.report {
-                @for error in &self.errors { (counterexample(error)) }
+                @for (error, number) in self.errors.iter().zip(1..) { (stepper::counterexample(error, number)) }
                 @for (title, blocks) in self.closing_sections() {
                     section { h2 { (printable(&title)) } @for item in &blocks { (block(item)) } }
                 }
@@ -112,110 +113,13 @@ impl Report {
     }
 }
 
-fn counterexample(error: &Counterexample) -> Markup {
-    html! {
-        article {
-            p.summary { (printable(if error.summary.is_empty() { &error.property } else { &error.summary })) }
-            @if let Some(explanation) = &error.explanation {
-                ul.explanation {
-                    @for (sentence, place) in explanation.sentences() {
-                        li {
-                            (printable(&sentence))
-                            @if let Some(frame) = place { " " span.place { "at " (printable(&frame.position())) } }
-                        }
-                    }
-                }
-            }
-            @for note in &error.notes { p.note { (printable(note)) } }
-            @if !error.trace.steps.is_empty() { (stepper(&error.trace)) }
-            details open[error.summary.is_empty()] {
-                summary { (printable(&error.property)) }
-                pre { (printable_lines(&details_excerpt(&error.details))) }
-            }
-            @if !error.output.is_empty() {
-                details { summary { "Output of this execution" } pre { (printable_lines(&output_excerpt(&error.output))) } }
-            }
-        }
-    }
-}
-
-fn stepper(trace: &Trace) -> Markup {
-    let switches = trace.steps.windows(2).filter(|pair| pair[0].thread != pair[1].thread).count();
-    html! {
-        div.stepper {
-            div.controls hidden {
-                button.back title="Left arrow" { "← Back" }
-                button.forward title="Right arrow" { "Forward →" }
-                input type="range" min="1" max=(trace.steps.len()) aria-label="Step";
-                output {}
-            }
-            div.panel.lanes {
-                h3 { (counted(trace.steps.len(), "step")) ", " (switches) @if switches == 1 { " thread switch" } @else { " thread switches" } }
-                div.scroller { (lanes(trace)) }
-            }
-            div.panel.source hidden { h3 {} div.scroller {} }
-            div.state hidden {
-                @for (class, title) in [("threads", "Threads"), ("fields", "Fields"), ("locks", "Locks")] {
-                    div.panel.(class) { h3 { (title) } div.scroller {} }
-                }
-            }
-        }
-    }
-}
-
-fn lanes(trace: &Trace) -> Markup {
-    let main_file = trace.main_file();
-    let has_lanes = trace.threads.len() <= MOST_LANES;
-    let lane_count = if has_lanes { trace.threads.len() } else { 1 };
-    let name =
-        |thread: usize| html! { span.thread style=(hue(thread)) { (printable(&trace.threads[thread])) } };
-    html! {
-        table style={ "--lanes:" (lane_count) } {
-            thead { tr {
-                th {}
-                @if has_lanes { @for thread in 0..lane_count { th { (name(thread)) } } } @else {
-                    th style="width:22ch" {}
-                    th style="width:auto" {}
-                }
-                th {}
-            } }
-            tbody {
-                @for (index, step) in trace.steps.iter().enumerate() {
-                    @if trace.cycle_start == Some(index) {
-                        tr.cycle { td colspan=(lane_count + 3) { "From here on, these steps repeat for ever" } }
-                    }
-                    tr.step.marked[step.marked] style=(hue(step.thread)) {
-                        td.number { (index + 1) }
-                        @if !has_lanes { td { (name(step.thread)) } }
-                        @for lane in 0..lane_count {
-                            td.lane {
-                                @if lane == step.thread || !has_lanes {
-                                    div.actions style={ "--lanes-left:" (lane_count - lane - 1) } {
-                                        @for line in step.lines() { div { (printable(&line)) } }
-                                    }
-                                }
-                            }
-                        }
-                        td.place { @if let Some(frame) = step.place() { (printable(&frame.label(main_file))) } }
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// The style sheet turns a thread's index into its colour.
-fn hue(thread: usize) -> String {
-    format!("--thread:{thread}")
-}
-
 fn block(block: &Block) -> Markup {
     html! {
         @match block {
             Block::Paragraph(text) => p { (printable(text)) },
             Block::Verbatim(text) => pre { (printable_lines(text)) },
             Block::List(items) => ul { @for item in items { li { (printable(item)) } } },
-            Block::Table { columns, rows } => table.plain {
+            Block::Table { columns, rows } => table.plain.unheaded[columns.is_empty()] {
                 @if !columns.is_empty() { tr { @for column in columns { th { (printable(column)) } } } }
                 @for row in rows { tr { @for cell in row { td { (printable(cell)) } } } }
             },
