@@ -6,6 +6,7 @@ mod conclusion;
 mod confinement;
 mod coverage;
 mod extent;
+mod graph;
 mod machine_settings;
 mod mutation;
 mod selection;
@@ -207,12 +208,14 @@ impl Check {
             budget: searcher.budget,
             located,
             encoding: self.config.get(keys::SOURCE_ENCODING)?,
+            has_harness: self.confinement.as_ref().is_some_and(Confinement::has_harness),
             shrink_time: self.config.get(keys::REPORT_SHRINK_TIME)?.unwrap_or_default(),
         };
         if let Some(file) = self.config.get(keys::SCHEDULE_REPLAY) {
             return searcher.budget.watch(Allowance::STRICT, || replayer.replay(&machine, &file, report));
         }
-        replayer.survey(&Search { hangs: None, ..searcher.search(&inspectors) }, &machine, report)?;
+        graph::add(&replayer, searcher, &machine, (&entry, &selection.listeners), report)?;
+        replayer.list_outcomes(&Search { hangs: None, ..searcher.search(&inspectors) }, &machine, report)?;
         let whole = Whole {
             searcher,
             inspectors: &inspectors,
@@ -254,11 +257,7 @@ impl Check {
             coverage::describe(program, &self.config, report)?;
         }
         if report.verdict == Verdict::Verified {
-            extent::describe(
-                program,
-                report,
-                self.confinement.as_ref().is_some_and(Confinement::has_harness),
-            );
+            extent::describe(program, report, replayer.has_harness);
             self.role.verified(program, located, &self.config);
         }
         replayer.explain(&mut outcome.system, &outcome.findings, report);

@@ -18,7 +18,7 @@ use tracing::level_filters::LevelFilter;
 use crate::budget::TICK;
 use crate::check::{Confinement, HIDDEN_HOST, NOTHING_TO_SEED};
 use crate::locate::Located;
-use crate::report::{JunitCase, Report, Score, Verdict, abridged, printable};
+use crate::report::{JunitCase, Report, Sarif, Score, Verdict, abridged, printable};
 use crate::{Check, Config};
 
 /// The one argument that makes the binary a worker.
@@ -47,6 +47,7 @@ pub struct Wanted {
     /// The name of its test case.
     pub junit_case: Option<String>,
     pub html: bool,
+    pub sarif: bool,
 }
 
 /// What is kept of a report.
@@ -63,6 +64,7 @@ pub struct Summary {
     pub is_host_hidden: bool,
     pub junit_case: Option<JunitCase>,
     pub html: Option<String>,
+    pub sarif: Option<Sarif>,
 }
 
 impl Summary {
@@ -84,6 +86,7 @@ impl Summary {
             is_host_hidden: report.assumptions.iter().any(|assumption| assumption == HIDDEN_HOST),
             junit_case: wanted.junit_case.as_ref().map(|name| JunitCase::new(name, report)),
             html: wanted.html.then(|| report.html_body().into_string()),
+            sarif: wanted.sarif.then(|| Sarif::of(report)),
         }
     }
 }

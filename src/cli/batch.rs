@@ -14,7 +14,7 @@ use crate::compiler::Compiler;
 use crate::config::kinds::Input;
 use crate::config::{Key, Scope, keys};
 use crate::locate::{locate, real};
-use crate::report::{Report, Verdict, printable};
+use crate::report::{Report, Sarif, Verdict, printable, write_file};
 use crate::worker::{Job, Summary, Wanted};
 use crate::{Check, Config};
 
@@ -45,9 +45,10 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     };
     let mut printed = row("configuration", "verdict", "states", "time", "result");
     let (mut statuses, mut warnings) = (Vec::new(), Vec::new());
+    let (sarif_file, mut sarif) = (invocation.options_only().get(keys::REPORT_SARIF)?, Sarif::default());
     for (name, file) in names.iter().zip(&found.files) {
-        let summary =
-            batch.check(file, &Wanted { junit_case: suite.as_ref().map(|_| name.clone()), html: false });
+        let junit_case = suite.as_ref().map(|_| name.clone());
+        let summary = batch.check(file, &Wanted { junit_case, html: false, sarif: sarif_file.is_some() });
         let (states, time) = (summary.states.to_string(), format!("{:.2}s", summary.seconds));
         printed = printed.and(row(name, Verdict::label(summary.status), &states, &time, &summary.result));
         statuses.push(summary.status);
@@ -60,11 +61,13 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
                 format!("{name}: {warning}")
             });
         }
+        sarif.add(summary.sarif.unwrap_or_default());
         suite.iter_mut().zip(summary.junit_case).try_for_each(|(suite, case)| suite.add(case))?;
     }
     printed = printed.and(table::totals(&statuses, "checked")).and(table::passed_over(&found.passed_over));
     warnings.iter().for_each(|warning| log_line("WARNING", &printable(warning)));
-    suite.map_or(Ok(()), |suite| suite.finish()).and(printed)?;
+    let written = sarif_file.map_or(Ok(()), |file| write_file(&file, sarif.to_json()));
+    suite.map_or(Ok(()), |suite| suite.finish()).and(written).and(printed)?;
     Ok(Verdict::overall(statuses))
 }
 

@@ -7,13 +7,18 @@ use interleaf_scheduler::Fault;
 
 use super::invocation::Invocation;
 use super::{interrupt, log_line, print, table};
-use crate::config::Scope;
+use crate::config::{Scope, keys};
 use crate::grade::{self, Course, Grader, Roster, Row};
 use crate::locate::{has_extension, real};
 use crate::report::{Verdict, printable};
 
 pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     let (suite, matches) = (invocation.start_suite()?, &invocation.matches);
+    if invocation.options_only().is_set(keys::REPORT_SARIF) {
+        return Err(Fault::BadInput(
+            "--sarif is for checks of one's own code. For grades, use --junit-xml.".into(),
+        ));
+    }
     let out = matches.get_one::<PathBuf>("out").expect("clap requires it");
     let folder = folder_of_submissions(invocation)?;
     if real(folder) == real(out) {

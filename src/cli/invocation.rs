@@ -111,18 +111,19 @@ impl Invocation {
         config
     }
 
-    /// For several checks: empties the file of `--junit-xml`, and refuses the options that write one check's result.
+    /// For several checks: empties the files of `--junit-xml` and `--sarif`, and refuses the options that write one check's result.
     pub fn start_suite(&self) -> Result<Option<JunitSuite>, Fault> {
-        let (options, mut only_junit) = (self.options_only(), Config::default());
-        for key in [keys::REPORT_JUNIT_XML.name, keys::SCHEDULE_REPLAY.name] {
-            only_junit.set(key, options.text(key).unwrap_or_default());
+        let (options, mut for_suite) = (self.options_only(), Config::default());
+        let files = [keys::REPORT_JUNIT_XML.name, keys::REPORT_SARIF.name];
+        for key in files.into_iter().chain([keys::SCHEDULE_REPLAY.name]) {
+            for_suite.set(key, options.text(key).unwrap_or_default());
         }
-        Publisher::new(&mut only_junit, Appearance::PLAIN)?;
+        Publisher::new(&mut for_suite, Appearance::PLAIN)?;
         match options::given(&self.matches)
-            .find(|(option, _)| option.value == Value::Output && option.key != keys::REPORT_JUNIT_XML.name)
+            .find(|(option, _)| option.value == Value::Output && !files.contains(&option.key))
         {
             Some((option, _)) => Err(Fault::BadInput(format!(
-                "--{} writes one check's result. For several checks, use --junit-xml.",
+                "--{} writes one check's result. For several checks, use --junit-xml or --sarif.",
                 option.long
             ))),
             None => {

@@ -53,6 +53,7 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("html", Output, keys::REPORT_HTML, "Write the report as a page that steps through the trace"),
     option("json", Output, keys::REPORT_JSON, "Write the report as JSON"),
     option("junit-xml", Output, keys::REPORT_JUNIT_XML, "Write the verdicts as JUnit XML, for CI"),
+    option("sarif", Output, keys::REPORT_SARIF, "Write the violations as SARIF, to show them in a pull request"),
     option("output", Output, keys::REPORT_OUTPUT_FILE, "Write all that the program printed; the report shows 40 lines"),
     option("graph", Output, keys::REPORT_GRAPH, "Write the state graph, as .dot or .json"),
     option("proof", Output, keys::REPORT_PROOF, "Write a proof record for a release gate"),

@@ -147,6 +147,7 @@ keys! {
     REPORT_OUTPUT_FILE: Output = "report.output.file";
     REPORT_JSON: Output = "report.json";
     REPORT_JUNIT_XML: Output = "report.junit_xml";
+    REPORT_SARIF: Output = "report.sarif";
     REPORT_HTML: Output = "report.html";
     REPORT_PROOF: Output = "report.proof";
     REPORT_GRAPH: Output = "report.graph";

@@ -106,7 +106,7 @@ impl Sitting<'_> {
     fn check(&self, course: &Course, OwnProgram { title, program }: OwnProgram) -> Checked {
         let counts = course.harness.is_some() || self.grader.harnesses.is_empty();
         let junit_case = (self.grader.wants_junit && counts).then(|| format!("{}: {title}", self.name));
-        let wanted = Wanted { junit_case, html: true };
+        let wanted = Wanted { junit_case, html: true, sarif: false };
         let ran = program.and_then(|(class, config)| self.run(course, &class, config, &wanted));
         let (files, summary) =
             ran.unwrap_or_else(|fault| (String::new(), Summary::of(&fault.into(), &wanted)));

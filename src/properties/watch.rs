@@ -77,9 +77,13 @@ impl<'a> Watch<'a> {
                 }
                 Constant(_) | Text(_) => {}
                 _ if self.parts.iter().any(|part| part.name == name) => {}
-                _ => self
-                    .parts
-                    .extend(evaluator.show_if_defined(term).map(|value| Label { name: name.into(), value })),
+                // An enum's constant would only say its name again.
+                _ => self.parts.extend(
+                    evaluator
+                        .show_if_defined(term)
+                        .filter(|value| name.rsplit('.').next() != Some(value))
+                        .map(|value| Label { name: name.into(), value }),
+                ),
             }
         }
     }

@@ -34,8 +34,9 @@ pub fn add(draft: &mut Draft, staging: &Staging) {
     for (id, call) in wanted.iter().filter_map(|id| invocations.get_key_value(id)) {
         let caller = call.caller.and_then(|caller| nodes.get(&caller)).copied();
         let depth = caller.map_or(0, |caller| caller.1 + 1);
-        if !matches!(call.kind, Kind::Own | Kind::Library) || depth > DEEPEST || !lanes.contains(&call.thread)
-        {
+        let is_shown =
+            call.kind == Kind::Library || call.kind == Kind::Own && draft.sources.reveals(&call.callee);
+        if !is_shown || depth > DEEPEST || !lanes.contains(&call.thread) {
             nodes.extend(caller.map(|caller| (*id, caller)));
             continue;
         }

@@ -120,12 +120,14 @@ impl<'p> Draft<'_, '_, 'p> {
                 && !frame.position.method.name.starts_with("access$")
         };
         let frame = |(index, frame): (usize, &Activation)| {
+            let locals =
+                if frame.is_own && self.sources.reveals(&frame.position) { &frame.locals[..] } else { &[] };
             let local = |(name, value): &(std::sync::Arc<str>, _)| Label {
                 name: name.to_string(),
                 value: self.names.local(name, *value),
             };
             Frame {
-                locals: frame.locals.iter().map(local).collect(),
+                locals: locals.iter().map(local).collect(),
                 ..self.sources.frame(frame, quotes_top && index == 0)
             }
         };

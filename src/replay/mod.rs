@@ -46,6 +46,7 @@ use crate::properties::Properties;
 use crate::report::{Counterexample, PropertyStatus, Report, Schedule, Verdict};
 use first_output::first_output;
 use follow::{Followed, follow};
+pub(crate) use graph::Charter;
 use loose::{Found, ends_in_library, follow_loosely};
 use ownership::Own;
 pub(crate) use sources::SourceFiles;
@@ -67,6 +68,8 @@ pub(crate) struct Replayer<'a, 'p> {
     pub budget: &'a Budget,
     pub located: &'a Located,
     pub encoding: &'static Encoding,
+    /// Whether a teacher's harness runs a student's code.
+    pub has_harness: bool,
     pub shrink_time: Duration,
 }
 
@@ -150,7 +153,8 @@ impl<'p> Replayer<'_, 'p> {
     }
 
     fn sources(&self) -> SourceFiles<'_> {
-        SourceFiles::new(self.located, self.encoding)
+        let sources = SourceFiles::new(self.located, self.encoding);
+        if self.has_harness { sources.for_student() } else { sources }
     }
 
     fn add_output(&self, machine: &mut Machine<'p>, report: &mut Report) {
@@ -278,19 +282,13 @@ impl<'p> Replayer<'_, 'p> {
         Ok(())
     }
 
-    /// Adds the state graph and the outcomes, if they are asked for. Each has a search of its own.
-    pub fn survey(
+    /// Adds the outcomes, if they are asked for. They have a search of their own.
+    pub fn list_outcomes(
         &self,
         search: &Search<Machine<'p>>,
         machine: &Machine<'p>,
         report: &mut Report,
     ) -> Result<(), Fault> {
-        if self.config.is_set(keys::REPORT_GRAPH) {
-            let graph =
-                graph::chart(self.config, self.budget, search, machine, self.properties, self.located)?;
-            report.sections.push(graph.section());
-            report.graph = Some(graph);
-        }
         if machine.program.settings.output_is_state {
             let copy = self.budget.watch(Allowance::STRICT, || self.budget.copy(machine))?;
             let (section, ending) =

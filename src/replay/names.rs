@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use interleaf_jvm::{Cell, Class, ClassId, Field, Location, Origin, Ref, Shape, Value, View, captures};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::Invocation;
 use super::ownership::Own;
 use super::script::Script;
 use crate::report::abridged;
@@ -64,6 +65,7 @@ impl<'m, 'p> Names<'m, 'p> {
             .collect();
         objects
             .extend(script.usage.cells().map(|cell| cell.object).chain(locals.iter().map(|local| local.1)));
+        objects.extend(script.calls.invocations.values().filter_map(Invocation::receiver));
         Self::new(view, own, objects, &locals, &|cell| script.usage.is_steady(cell))
     }
 
@@ -248,7 +250,10 @@ impl<'m, 'p> Names<'m, 'p> {
     fn constant(&self, object: Ref) -> Option<String> {
         let view = self.view;
         let constants = self.constants.get_or_init(|| {
-            let is_constant = |field: &&Field| field.is_static() && field.is_final() && field.is_public();
+            let is_constant = |field: &&Field| {
+                field.is_public()
+                    && (field.is_final() || view.program.class(field.class).name == "java/lang/System")
+            };
             let named =
                 statics(view, |class| !self.own.has(class.id)).filter(is_constant).filter_map(|field| {
                     let Value::Ref(object) = view.value_at(view.static_cell(field)) else { return None };

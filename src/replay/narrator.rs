@@ -5,13 +5,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use interleaf_jvm::{CallId, Cell, Deed, MethodId, Moment, Position, Ref, Value, What};
+use interleaf_jvm::{Activation, CallId, Cell, Deed, MethodId, Moment, Position, Ref, Value, What};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Invocation, Kind, Piece, Scope};
 use super::holds::{Hold, Holds};
 use super::names::{ATOMICS, Names, simple_name};
-use super::overlaps::from_accessor;
 use super::ownership::{entry_of, is_in_own_code};
 use super::script::Script;
 use super::staging::{Appearance, Staging};
@@ -158,7 +157,7 @@ impl Narrator<'_, '_, '_> {
         if self.script.is_compilers(moment) {
             return None;
         } else if self.staging.insides.contains(&index) {
-            return Some(if is_in_own_code(from_accessor(&moment.stack)) { Role::Own } else { Role::Inside });
+            return Some(if kind == Kind::Library { Role::Inside } else { Role::Own });
         } else if self.staging.influences.contains(&index) {
             return Some(Role::Influence);
         }
@@ -233,15 +232,13 @@ impl Narrator<'_, '_, '_> {
         };
         let names = &mut *self.names;
         Some(match *what {
+            What::Write(cell, _) if role == Role::Influence && self.script.is_future(cell.object) => {
+                note(format!("complete {}", names.object(cell.object)))
+            }
             What::Read(..) | What::Write(..) => return self.access(what),
             What::Throw(exception) => return self.throw(exception),
             What::Lock(lock) if role == Role::Inside => Action::Lock { lock: names.object(lock) },
-            // The library locks a thread for its own ends.
-            What::Lock(_) | What::Unlock(_)
-                if entry.is_some_and(|at| at.class.name == "java/lang/Thread") =>
-            {
-                return None;
-            }
+            What::Lock(_) | What::Unlock(_) if is_incidental_locking(moment) => return None,
             What::Lock(lock) if entry.is_some_and(is_wait) => Action::Wake { lock: names.object(lock) },
             What::Lock(lock) => Action::Lock { lock: names.object(lock) },
             // Giving up the lock is part of waiting.
@@ -281,6 +278,14 @@ impl Narrator<'_, '_, '_> {
             Action::Call { call: Call { result, ..call }, accesses: Vec::new() }
         })
     }
+}
+
+/// Whether the library locks a thread or an exception for its own ends.
+fn is_incidental_locking(moment: &Moment) -> bool {
+    let is_in = |frame: Option<&Activation>, class: &str| {
+        frame.is_some_and(|frame| frame.position.class.name == class)
+    };
+    is_in(entry_of(&moment.stack), "java/lang/Thread") || is_in(moment.stack.first(), "java/lang/Throwable")
 }
 
 fn is_wait(entry: &Position) -> bool {

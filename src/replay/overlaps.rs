@@ -129,18 +129,26 @@ pub fn lost_in_background(script: &Script) -> Vec<Overlap> {
     lost
 }
 
-/// The frames from the one that makes an access, without the accessors and atomics through which it does.
-pub fn from_accessor<'a, 'p>(stack: &'a [Activation<'p>]) -> &'a [Activation<'p>] {
-    const MEANS: [&str; 5] =
-        ["sun/misc/Unsafe", "jdk/internal/", "java/lang/invoke/", "java/lang/reflect/", ATOMICS];
-    let is_means =
-        |frame: &Activation| MEANS.iter().any(|start| frame.position.class.name.starts_with(start));
-    &stack[stack.iter().position(|frame| !is_means(frame)).unwrap_or_default()..]
+/// The JDK's tools for threads and memory, through which other code does its work.
+pub fn is_utility(frame: &Activation) -> bool {
+    let class = &frame.position.class.name;
+    [CONCURRENT, "java/lang/", "jdk/internal/", "sun/misc/"].iter().any(|start| class.starts_with(start))
+        && !class.starts_with("java/lang/StringBu")
+        && !class.ends_with("/AbstractStringBuilder")
 }
 
-pub fn is_concurrent_utility(moment: &Moment) -> bool {
-    from_accessor(&moment.stack).first().is_none_or(|frame| {
-        let class = &frame.position.class.name;
-        class.starts_with(CONCURRENT) || class.starts_with("java/lang/") && !class.contains("StringBu")
-    })
+/// The frames from the library's innermost that is no mere utility, if there is one.
+pub fn from_accessor<'a, 'p>(stack: &'a [Activation<'p>]) -> &'a [Activation<'p>] {
+    &stack[stack
+        .iter()
+        .take_while(|frame| !frame.is_own)
+        .position(|frame| !is_utility(frame))
+        .unwrap_or_default()..]
+}
+
+/// Whether an access is one of the many that a pool or a concurrent collection makes for itself.
+fn is_concurrent_utility(moment: &Moment) -> bool {
+    let mut callers =
+        moment.stack.iter().take_while(|frame| is_utility(frame)).map(|frame| &frame.position.class.name);
+    callers.any(|class| class.starts_with(CONCURRENT) && !class.starts_with(ATOMICS))
 }

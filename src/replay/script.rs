@@ -4,6 +4,7 @@ use interleaf_jvm::{Cell, Deed, Moment, Ref, View, What};
 use rustc_hash::FxHashSet;
 
 use super::calls::Calls;
+use super::names::CONCURRENT;
 use super::usage::Usage;
 
 pub struct Script<'a, 'p> {
@@ -58,6 +59,12 @@ impl<'a, 'p> Script<'a, 'p> {
             .iter()
             .any(|start| class.name.starts_with(start))
             && !class.name.starts_with("java/lang/StringBu")
+    }
+
+    pub fn is_future(&self, object: Ref) -> bool {
+        let is_a =
+            |name| self.view.program.extends(self.view.class_of(object), &format!("{CONCURRENT}{name}"));
+        ["FutureTask", "CompletableFuture", "ForkJoinTask"].into_iter().any(is_a)
     }
 
     /// Whether the compiler made up the code, as it does the table behind a `switch` on an enum.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use interleaf_jvm::{Activation, Class, Origin};
+use interleaf_jvm::{Activation, Class, Origin, Position};
 
 use crate::locate::jar::Jar;
 use crate::locate::{Located, entries_of};
@@ -25,13 +25,24 @@ pub struct SourceFiles<'a> {
     located: &'a Located,
     encoding: &'static Encoding,
     jars: OnceCell<Vec<PathBuf>>,
+    is_for_student: bool,
     /// Each file that was looked for.
     files: BTreeMap<String, Option<SourceFile>>,
 }
 
 impl<'a> SourceFiles<'a> {
     pub fn new(located: &'a Located, encoding: &'static Encoding) -> Self {
-        Self { located, encoding, jars: OnceCell::new(), files: BTreeMap::new() }
+        Self { located, encoding, jars: OnceCell::new(), is_for_student: false, files: BTreeMap::new() }
+    }
+
+    /// A student sees no source of the teacher's, and so none of its variables either.
+    pub fn for_student(self) -> Self {
+        Self { jars: Vec::new().into(), is_for_student: true, ..self }
+    }
+
+    /// Whether the values in a method of the user's may be shown.
+    pub fn reveals(&mut self, at: &Position) -> bool {
+        !self.is_for_student || at.line.and_then(|line| self.line(at.class, line, true)).is_some()
     }
 
     /// With the text of its line, if it is the user's or if `quotes_library`.

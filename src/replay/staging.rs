@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Invocation, Kind, Outcome, Piece, Scope};
 use super::names::Names;
-use super::overlaps::{Overlap, is_concurrent_utility, lost_in_background, most_telling, overlaps};
+use super::overlaps::{Overlap, is_utility, lost_in_background, most_telling, overlaps};
 use super::script::Script;
 use super::usage::{access_of, what_of};
 use crate::report::Remark;
@@ -132,9 +132,9 @@ impl Staging {
             let later = accesses[accesses.partition_point(|access| access.moment <= moment)..].iter();
             let mut readers =
                 later.take_while(|access| !access.is_write).filter(|access| shown.contains(&access.thread));
+            let has_logic = !script.moments[moment].stack.iter().all(is_utility);
             !script.is_incidental(cell.object)
-                && (!is_concurrent_utility(&script.moments[moment])
-                    || script.view.class_of(cell.object).name.contains("Future"))
+                && (has_logic || script.is_future(cell.object))
                 && readers.any(|read| script.calls.piece_at(read.moment).scope != Scope::Background)
         };
         let silent =

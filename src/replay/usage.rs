@@ -57,8 +57,14 @@ impl Usage {
             let first = history.accesses.first();
             let sets_up = || match value {
                 Value::Ref(object) if !object.is_null() && view.has_object(object) => {
-                    let is_initializer =
-                        moment.stack.first().is_some_and(|top| top.position.method.name.starts_with('<'));
+                    let initializer = match view.program.field_of(cell.location) {
+                        Some(field) if field.is_static() => "<clinit>",
+                        _ => "<",
+                    };
+                    let is_initializer = moment
+                        .stack
+                        .first()
+                        .is_some_and(|top| top.position.method.name.starts_with(initializer));
                     is_initializer || view.array_length(object).is_some() || is_alone && first.is_none()
                 }
                 _ => false,

@@ -18,7 +18,7 @@ pub struct Graph {
     pub transitions: Vec<Transition>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct GraphState {
     pub labels: Vec<Label>,
     /// Where each live thread is.
@@ -29,13 +29,13 @@ pub struct GraphState {
     pub violates: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Label {
     pub name: String,
     pub value: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Transition {
     pub from: usize,
     pub to: usize,

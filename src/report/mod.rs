@@ -14,6 +14,7 @@ mod proof;
 mod publisher;
 #[cfg(test)]
 mod samples;
+mod sarif;
 mod schedule;
 mod score;
 mod section;
@@ -39,6 +40,7 @@ pub(crate) use html::html_page;
 pub(crate) use junit_xml::{JunitCase, JunitSuite};
 pub use publisher::Publisher;
 pub(crate) use publisher::{unwritable, write_file};
+pub(crate) use sarif::Sarif;
 pub use schedule::{Place, Schedule, Turn};
 pub use score::Score;
 pub use section::{Block, Section};

@@ -8,7 +8,8 @@ use interleaf_scheduler::Fault;
 use same_file::is_same_file;
 
 use super::{
-    Appearance, Console, Graph, JunitCase, JunitSuite, Phase, Report, Schedule, Topic, Topics, test_result,
+    Appearance, Console, Graph, JunitCase, JunitSuite, Phase, Report, Sarif, Schedule, Topic, Topics,
+    test_result,
 };
 use crate::Config;
 use crate::config::kinds::Output;
@@ -25,10 +26,11 @@ enum Format {
     Schedule,
     Output,
     Junit,
+    Sarif,
     TestResult,
 }
 
-const FILE_KEYS: [(Key<Output>, Format); 9] = [
+const FILE_KEYS: [(Key<Output>, Format); 10] = [
     // First, so that another key that names the same file is refused before it empties it.
     (keys::SCHEDULE_SAVE, Format::Schedule),
     (keys::REPORT_CONSOLE_FILE, Format::Text),
@@ -38,6 +40,7 @@ const FILE_KEYS: [(Key<Output>, Format); 9] = [
     (keys::REPORT_GRAPH, Format::Graph),
     (keys::REPORT_OUTPUT_FILE, Format::Output),
     (keys::REPORT_JUNIT_XML, Format::Junit),
+    (keys::REPORT_SARIF, Format::Sarif),
     (keys::REPORT_TEST_RESULT_FILE, Format::TestResult),
 ];
 
@@ -91,6 +94,7 @@ impl Publisher {
                     Some(Console { appearance: Appearance::PLAIN, ..self.console.clone() }.render(report))
                 }
                 Format::Json => Some(report.to_json()),
+                Format::Sarif => Some(Sarif::of(report).to_json()),
                 Format::Html => Some(report.to_html()),
                 Format::Proof => Some(report.to_proof(self.time_limit)?),
                 Format::Graph if has_extension(path, "json") => report.graph.as_ref().map(Graph::to_json),

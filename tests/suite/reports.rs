@@ -1,6 +1,5 @@
 //! What the user reads. With `INTERLEAF_BLESS=1`, the files in `tests/expected` are written, not compared.
 
-use std::process::Command;
 use std::{env, fs};
 
 use serde_json::{Value, json};
@@ -37,14 +36,14 @@ fn expect(name: &str, text: &str) {
 }
 
 /// Checks with `option` naming a scratch file, and gives what was written there.
-fn written(option: &str, name: &str, arguments: &[&str]) -> (Run, String) {
+pub fn written(option: &str, name: &str, arguments: &[&str]) -> (Run, String) {
     let scratch = Scratch::with(&[]);
     let run = Run::of(command().args(REPEATABLE).arg(option).arg(scratch.path(name)).args(arguments));
     let text = fs::read_to_string(scratch.path(name)).unwrap_or_else(|_| panic!("no {name} after {run}"));
     (run, text)
 }
 
-fn json_of(option: &str, arguments: &[&str]) -> Value {
+pub fn json_of(option: &str, arguments: &[&str]) -> Value {
     serde_json::from_str(&written(option, "out.json", arguments).1).unwrap()
 }
 
@@ -250,49 +249,6 @@ fn a_report_never_replaces_an_input() {
     scratch.interleaf(&["--html", "app.jpf", "Main"]).has_status(2).says("not a name for a report");
     assert_eq!(scratch.read("app.jpf"), "target = Main");
     scratch.interleaf(&["--json", "missing/out.json", "app.jpf"]).has_status(2).says("cannot write");
-}
-
-/// Opens the page of a check, runs `script` in it, and gives the page's title afterwards.
-fn title_in_browser(program: &str, script: &str) -> String {
-    let page = written("--html", "page.html", &[program]).1 + &format!("<script>{script}</script>");
-    let scratch = Scratch::with(&[("page.html", &page)]);
-    let words = shlex::split(&env::var("INTERLEAF_BROWSER").unwrap_or("chromium".into())).unwrap();
-    let mut browser = Command::new(&words[0]);
-    browser.args(&words[1..]).args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--dump-dom",
-    ]);
-    browser.args(["--disable-background-networking", "--disable-component-update", "--disable-sync"]);
-    browser
-        .arg(format!("--user-data-dir={}", scratch.path("profile").display()))
-        .arg(scratch.path("page.html"));
-    let run = Run::of(&mut browser);
-    let title = run.stdout.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>"));
-    title.unwrap_or_else(|| panic!("no title in {run}")).0.to_owned()
-}
-
-#[test]
-#[ignore = "needs Chromium, or another such browser in INTERLEAF_BROWSER"]
-fn the_page_steps_both_ways_in_a_browser() {
-    let script = "const find = (selector) => document.querySelector(selector);
-        const key = (key) => document.dispatchEvent(new KeyboardEvent('keydown', { key }));
-        key('Home'); key('ArrowRight'); key('ArrowRight'); find('.forward').click(); find('.back').click();
-        const parts = ['output', '.line.current', '.locks table', '.changed'];
-        document.title = parts.map((part) => find(part)?.innerText.replace(/\\s+/g, ' ')).join('|');";
-    let title = title_in_browser("jpf-configs/philosophers-broken.jpf", script);
-    assert!(title.starts_with("Step 3 of 7|") && title.contains("synchronized (first)"), "{title}");
-    assert_eq!(title.matches("Fork#").count(), 2, "{title}");
-
-    let script = "[...document.querySelectorAll('.marked')][1].click();
-        document.title = document.querySelector('.changed').innerText;";
-    assert_eq!(title_in_browser(COUNTER, script), "0 → 1");
-
-    let script = "document.querySelectorAll('.step').forEach((step) => step.click());
-        document.title = [document.images.length, document.querySelector('.source').innerText.includes('<img')];";
-    assert_eq!(title_in_browser(AWKWARD, script), "0,true");
 }
 
 #[test]

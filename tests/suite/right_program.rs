@@ -141,7 +141,7 @@ fn no_report_replaces_an_input_or_another_report() {
     let scratch = Scratch::with(&[("Main.java", &main_class(FAULTY)), ("jpf.properties", "# kept")]);
     scratch.interleaf(&["--save-schedule", "s.json", "Main.java"]).has_status(1);
     let schedule = scratch.read("s.json");
-    for option in ["--json", "--html", "--proof", "--graph", "--junit-xml", "--output"] {
+    for option in ["--json", "--html", "--proof", "--graph", "--junit-xml", "--sarif", "--output"] {
         scratch
             .interleaf(&["--replay", "s.json", option, "./s.json", "Main.java"])
             .has_status(2)

@@ -63,7 +63,7 @@ fn a_file_writes_only_in_its_own_folder() {
         scratch.link(link, target);
         outside.push(name.into());
     }
-    let keys = "report.console.file report.json report.html report.proof report.graph report.junit_xml \
+    let keys = "report.console.file report.json report.html report.proof report.graph report.junit_xml report.sarif \
                 report.output.file report.test_result.file schedule.save dot.file trace.file";
     for key in keys.split_whitespace() {
         for name in &outside {

@@ -8,7 +8,7 @@ use crate::report::trace::MOST_LINES;
 use crate::report::{Counterexample, Trace, TraceStep};
 
 /// With more threads than this, each step names its own, and the lanes have no headings.
-const MOST_HEADED_LANES: usize = 4;
+const MOST_HEADED_LANES: usize = 5;
 
 /// Errors are numbered from 1.
 pub fn counterexample(error: &Counterexample, number: usize) -> Markup {

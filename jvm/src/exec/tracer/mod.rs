@@ -145,7 +145,7 @@ impl<'p> Tracer<'p> {
             let is_kept = match frame.owner {
                 Owner::Machine => continue,
                 Owner::User(_) => true,
-                Owner::Reference(_) => library_run > 0,
+                Owner::Reference(_) => library_run > 0 || stack.is_empty(),
                 Owner::Library => library_run < LIBRARY_FRAMES || frame.is_call,
             };
             library_run = if matches!(frame.owner, Owner::Library) { library_run + 1 } else { 0 };
