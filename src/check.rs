@@ -221,6 +221,7 @@ impl Check {
             inspectors: &inspectors,
             properties,
             varies_surroundings: self.config.checks(keys::CHECK_SURROUNDINGS)?,
+            explores_memory: self.config.explores_memory()?,
             is_patient: self.config.checks(keys::CHECK_PATIENCE)?,
         };
         let (Verdicts { mut outcome, properties: verdicts }, varied) = whole.search(machine)?;
@@ -261,6 +262,9 @@ impl Check {
             self.role.verified(program, located, &self.config);
         }
         replayer.explain(&mut outcome.system, &outcome.findings, report);
+        if let Some((finding, error)) = outcome.findings.first().zip(report.errors.first_mut()) {
+            error.notes.extend(whole.mend(&mut outcome.system, finding));
+        }
         report.sections.extend(searcher.explain(&mut outcome));
         for (error, number) in report.errors.iter().zip(1..) {
             report.sections.extend(selection.histories.iter().map(|history| history.section(number, error)));

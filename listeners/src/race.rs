@@ -1,7 +1,8 @@
-//! Two threads can each make their next access to one cell, one of them writing and one of them plainly.
+//! Two threads access one cell, one of them writing and one of them plainly, and happens-before does not order them.
 //!
-//! Such accesses are adjacent in a real execution, so happens-before cannot order them: there are no false
-//! alarms. The machine finds them as it checks its own reduction, so a racy program always shows one.
+//! The first race of an execution shows as two accesses that can each come next, which the machine finds as it
+//! checks its own reduction. Where only a race or a relaxed access lies between the two, the search under Java's
+//! memory model finds them.
 
 use std::fmt;
 
@@ -23,7 +24,7 @@ impl RaceDetector {
     pub const NAME: &str = "gov.nasa.jpf.listener.PreciseRaceDetector";
 
     #[cold]
-    fn finding(&self, race: &Race<'_>, view: View<'_, '_>) -> Option<DataRace> {
+    fn finding(&self, race: &Race<'_>, are_adjacent: bool, view: View<'_, '_>) -> Option<DataRace> {
         let (program, field) = (view.program, view.program.field_of(race.cell.location));
         if self.only_field.is_some() && self.only_field != field.map(|field| program.field_name(field)) {
             return None;
@@ -38,13 +39,13 @@ impl RaceDetector {
                 index: view.element_index(race.cell).unwrap_or_default(),
             },
         };
-        let [first, second] = race.accesses.map(|RacingAccess { choice, is_write, position }| {
+        let [first, second] = race.accesses.map(|RacingAccess { choice, thread, is_write, position }| {
             let counts =
                 self.includes.as_ref().is_none_or(|includes| includes(&program.method_name(position.method)));
-            let thread = view.thread(choice.thread).filter(|_| counts)?.name;
+            let thread = counts.then(|| view.thread_name(thread))?;
             Some(Accessor { choice, thread, is_write, place: Place::from(&position) })
         });
-        Some(DataRace { variable, accessors: [first?, second?] })
+        Some(DataRace { variable, accessors: [first?, second?], are_adjacent })
     }
 }
 
@@ -62,10 +63,12 @@ impl Listener for RaceDetector {
 
     #[inline]
     fn judge(&self, event: Event, (): &(), view: View<'_, '_>) -> Vec<DataRace> {
-        if event != Event::Expanded || view.races().is_empty() {
+        let are_adjacent = event == Event::Expanded;
+        let races = if are_adjacent { view.races() } else { view.unordered() };
+        if races.is_empty() || event == Event::Ended {
             return Vec::new();
         }
-        view.races().iter().filter_map(|race| self.finding(race, view)).collect()
+        races.iter().filter_map(|race| self.finding(race, are_adjacent, view)).collect()
     }
 }
 
@@ -73,6 +76,8 @@ impl Listener for RaceDetector {
 pub struct DataRace {
     pub variable: RacyVariable,
     pub accessors: [Accessor; 2],
+    /// Either can come next. Otherwise the last step made the second, and an earlier one the first.
+    pub are_adjacent: bool,
 }
 
 /// Class names have dots.
@@ -110,6 +115,6 @@ impl Finding for DataRace {
     }
 
     fn witnesses(&self) -> Vec<Choice> {
-        self.accessors.iter().map(|accessor| accessor.choice).collect()
+        self.accessors.iter().filter(|_| self.are_adjacent).map(|accessor| accessor.choice).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use interleaf_jvm::{Assumption, Machine, Reduction, Settings};
+use interleaf_jvm::{Assumption, Location, Machine, Program, Reduction, Settings};
 use interleaf_scheduler::{Ending, Finding, Outcome};
 
 use crate::report::{Block, PropertyStatus, Report, Section, Statistics, Verdict, listed};
@@ -45,7 +45,7 @@ pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
     }
     let machine = &outcome.system;
     if outcome.findings.is_empty() && !matches!(outcome.ending, Ending::Failed(_)) {
-        report.assumptions.push(memory_model(machine, outcome.is_proof()));
+        report.assumptions.extend(memory_model(machine, outcome.is_proof()));
         let settings = &machine.program.settings;
         report.assumptions.extend(
             machine.view().assumptions().into_iter().filter_map(|relied_on| wording(relied_on, settings)),
@@ -65,31 +65,52 @@ pub(super) fn conclude(outcome: &Outcome<Machine<'_>>, report: &mut Report) {
     report.statistics = statistics(outcome);
 }
 
-fn memory_model(machine: &Machine<'_>, is_proof: bool) -> String {
-    let program = machine.program;
+fn memory_model(machine: &Machine<'_>, is_proof: bool) -> Vec<String> {
+    let (view, program) = (machine.view(), machine.program);
+    let (racy, foreign) =
+        (variables(program, view.racy_locations()), variables(program, view.racy_in_jars()));
+    let races = racy.map(|racy| format!("there are data races on {racy}"));
+    let cause =
+        races.unwrap_or_else(|| "the program communicates in ways that order less than volatile".into());
+    let model = if view.variation().is_weak {
+        format!(
+            "Memory follows Java's model, as {cause}. No value comes from a read's own future, and no long or double tears."
+        )
+    } else if view.may_be_weak() {
+        format!("Memory is sequentially consistent. A real JVM may do more, as {cause}.")
+    } else if is_proof && program.settings.reduction == Reduction::Full && foreign.is_none() {
+        "Memory is sequentially consistent. The program has no data race, so Java allows no other behaviour."
+            .into()
+    } else {
+        "Memory is sequentially consistent.".into()
+    };
+    let trusted = foreign.map(|foreign| {
+        format!("The data races on {foreign} lie inside jars, and are taken to be sequentially consistent (check.jars).")
+    });
+    [model].into_iter().chain(trusted).collect()
+}
+
+/// `None` if there are none.
+fn variables(program: &Program, locations: Vec<Location>) -> Option<String> {
     let name = |location| match program.field_of(location) {
         Some(field) => program.field_name(field),
         None => "array elements".to_owned(),
     };
-    let racy: BTreeSet<_> = machine.view().racy_locations().into_iter().map(name).collect();
-    if racy.is_empty() {
-        let is_shown = is_proof && program.settings.reduction == Reduction::Full;
-        let qualification =
-            if is_shown { " The program has no data race, so Java allows no other behaviour." } else { "" };
-        return format!("Memory is sequentially consistent.{qualification}");
-    }
-    let named = racy.iter().take(NAMED_FIELDS).cloned().collect::<Vec<_>>().join(", ");
-    let others = racy.len().saturating_sub(NAMED_FIELDS);
+    let names: BTreeSet<_> = locations.into_iter().map(name).collect();
+    let named = names.iter().take(NAMED_FIELDS).cloned().collect::<Vec<_>>().join(", ");
+    let others = names.len().saturating_sub(NAMED_FIELDS);
     let more = if others > 0 { format!(" and {others} more") } else { String::new() };
-    format!(
-        "Memory is sequentially consistent. A real JVM may do more, as there are data races on {named}{more}."
-    )
+    (!names.is_empty()).then(|| named + &more)
 }
 
 fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
     Some(match assumption {
         // Others that come with these say it.
-        Assumption::UncheckedWait | Assumption::SteadyClock => return None,
+        Assumption::UncheckedWait | Assumption::SteadyClock | Assumption::RelaxedAccesses => return None,
+        Assumption::ShortHistories => {
+            "No plain read misses more than 64 writes to its variable, and no other access more than 8."
+                .into()
+        }
         Assumption::NoSpuriousWakeups => "No wait wakes spuriously (vm.spurious_wakeups).".to_owned(),
         Assumption::LongTimeouts => {
             let completion = match settings.long_completion {

@@ -12,10 +12,12 @@ use crate::config::{Key, Patterns, keys};
 
 pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
     let defaults = Settings::default();
+    config.explores_memory()?;
     Ok(Settings {
         reduction: reduction(config)?,
         assertions: assertions(config),
         keeps_tree_output: config.get(keys::VM_TREE_OUTPUT)?,
+        checks_jars: config.get(keys::CHECK_JARS)? || config.get(keys::CHECK_AS_JPF)?,
         spurious_wakeups: config.get(keys::VM_SPURIOUS_WAKEUPS)?,
         long_completion: if config.checks(keys::CHECK_PATIENCE)? {
             defaults.long_completion

@@ -78,6 +78,8 @@ keys! {
     CHECK_EXIT: Flag = "check.exit" or "true";
     CHECK_SURROUNDINGS: Flag = "check.surroundings" or "true";
     CHECK_PATIENCE: Flag = "check.patience" or "true";
+    CHECK_JARS: Flag = "check.jars" or "false";
+    VM_MEMORY_MODEL: Text = "vm.memory_model";
     CHECK_AS_JPF: Flag = "check.as_jpf" or "false";
     PROPERTY_INVARIANT: Text = "property.invariant";
     PROPERTY_INVARIANT_NAMED: Text = "property.invariant.*";

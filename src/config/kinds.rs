@@ -144,6 +144,17 @@ impl Config {
         Ok(self.get(key)? && !self.get(keys::CHECK_AS_JPF)?)
     }
 
+    /// Whether Java's memory model is explored, and not only sequential consistency.
+    pub(crate) fn explores_memory(&self) -> Result<bool, Fault> {
+        match self.get(keys::VM_MEMORY_MODEL).unwrap_or("java") {
+            "java" => Ok(!self.get(keys::CHECK_AS_JPF)?),
+            "sc" => Ok(false),
+            other => {
+                Err(Fault::BadInput(format!("vm.memory_model must be java or sc, and not \"{other}\".")))
+            }
+        }
+    }
+
     pub(crate) fn time_limit(&self) -> Parsed<Duration> {
         self.tighter(keys::SEARCH_TIME_LIMIT, keys::BUDGET_MAX_TIME)
     }

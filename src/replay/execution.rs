@@ -283,8 +283,12 @@ pub fn options_of(machine: &Machine, thread: u32) -> Vec<Choice> {
     choices
 }
 
-/// Whether `choice` picks a value or a waiter, or lets a long timeout fire.
+/// Whether `choice` picks a value, a waiter or a write to see, or lets a long timeout fire.
 pub fn is_decision(machine: &Machine, choice: Choice) -> bool {
     let until = machine.view().thread(choice.thread).map(|thread| thread.need.until);
-    choice.option != 0 || matches!(until, Some(Until::Choice(_) | Until::Notifying(_)))
+    match until {
+        Some(Until::Choice(_) | Until::Notifying(_)) => true,
+        Some(Until::Seeing { .. }) => options_of(machine, choice.thread).len() > 1,
+        _ => choice.option != 0,
+    }
 }

@@ -291,8 +291,13 @@ impl<'p> Replayer<'_, 'p> {
     ) -> Result<(), Fault> {
         if machine.program.settings.output_is_state {
             let copy = self.budget.watch(Allowance::STRICT, || self.budget.copy(machine))?;
-            let (section, ending) =
-                outcomes::list(search, copy, self.budget, (self.located, &mut self.sources()));
+            let (section, ending) = outcomes::list(
+                search,
+                copy,
+                self.budget,
+                (self.located, &mut self.sources()),
+                self.config.explores_memory()?,
+            )?;
             report.sections.push(section);
             match ending {
                 Ending::Cut(cut) => return Err(Fault::Limit(cut.to_string())),

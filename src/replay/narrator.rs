@@ -52,6 +52,7 @@ struct Narrator<'a, 'm, 'p> {
     /// The values that the running thread has seen since it last synchronised, and where.
     seen: FxHashMap<Cell, (Value, Option<(MethodId, u16)>)>,
     thrown: FxHashSet<Ref>,
+    missed: FxHashSet<Cell>,
 }
 
 /// Leaves `holds` as they are at the end. Raising `stop` cuts it short.
@@ -62,8 +63,8 @@ pub fn narrate(
     holds: &mut Holds,
     stop: &AtomicBool,
 ) -> Vec<Row> {
-    let (rows, seen, thrown) = Default::default();
-    let mut narrator = Narrator { script, staging, names, holds, rows, seen, thrown };
+    let (rows, seen, thrown, missed) = Default::default();
+    let mut narrator = Narrator { script, staging, names, holds, rows, seen, thrown, missed };
     for turn in script.calls.pieces.chunk_by(|a, b| a.turn == b.turn) {
         narrator.seen.clear();
         turn.iter().take_while(|_| !stop.load(Ordering::Relaxed)).for_each(|piece| narrator.tell(piece));
@@ -177,6 +178,10 @@ impl Narrator<'_, '_, '_> {
                 (is_own && scope != Scope::Background).then_some(Role::Own)
             }
             What::Choose(_) => Some(Role::Own),
+            What::Miss { cell, .. } => {
+                let follows_its_read = self.rows.last().is_some_and(|row| row.moment + 1 == index);
+                (self.missed.insert(cell) || follows_its_read).then_some(Role::Own)
+            }
             What::Print(_) | What::Start(_) | What::Interrupt(_) | What::TimeOut if kind == Kind::Library => {
                 let Scope::Call(id) = scope else { return None };
                 Some(if self.script.calls.invocations[&id].is_in_jar() { Role::Aside } else { Role::Own })
@@ -260,6 +265,9 @@ impl Narrator<'_, '_, '_> {
             What::Interrupt(thread) => note(format!("interrupt {}", names.object(thread))),
             What::Park(_) => note("return from park".into()),
             What::Unpark(thread) => note(format!("unpark {}", names.thread(thread))),
+            What::Miss { cell, newer, writer } => {
+                note(format!("STALE: {} wrote {}", names.thread(writer), names.value_in(cell, newer)))
+            }
             What::Sleep => note("sleep".into()),
             What::TimeOut => note("time out".into()),
             What::Choose(ref value) => Action::Choose { value: value.clone() },

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use interleaf_jvm::Machine;
+use interleaf_jvm::{Machine, Variation};
 use interleaf_listeners::Standstill;
 use interleaf_scheduler::{
-    Details, Ending, Event, Expansions, Finding, Inspector, Inspectors, Options, Outcome, Search,
+    Details, Ending, Event, Expansions, Fault, Finding, Inspector, Inspectors, Options, Outcome, Search,
     ShrinkBudget, Strategy, Violation, shrink,
 };
 use serde_json::json;
@@ -63,12 +63,18 @@ pub fn list<'p>(
     machine: Machine<'p>,
     budget: &Budget,
     (located, sources): (&Located, &mut SourceFiles),
-) -> (Section, Ending) {
+    explores_memory: bool,
+) -> Result<(Section, Ending), Fault> {
     let collector = Collector(search.inspectors);
     let inspectors: [&dyn Inspector<Machine<'p>>; 1] = [&collector];
     let options = Options { strategy: Strategy::DepthFirst, multiple_errors: true, ..search.options.clone() };
     let search = Search { inspectors: &inspectors, options, stop: search.stop.clone(), ..*search };
-    let Outcome { mut system, mut findings, ending, .. } = search.run(machine);
+    let mut outcome = search.run(machine);
+    if explores_memory && outcome.ending == Ending::Exhausted && outcome.system.view().may_be_weak() {
+        outcome =
+            search.run(outcome.system.fork_varied(Variation { is_weak: true, ..Variation::default() })?);
+    }
+    let Outcome { mut system, mut findings, ending, .. } = outcome;
     let order = |finding: &Finding| (finding.violation.identity.clone(), finding.violation.property.clone());
     findings.sort_by_cached_key(order);
 
@@ -101,7 +107,7 @@ pub fn list<'p>(
         listed.push(json!({"output": output, "failure": failure, "schedule": story.schedule}));
     }
     let data = json!({"complete": is_complete, "count": count, "outcomes": listed});
-    (Section { data, ..Section::new("outcomes", blocks) }, ending)
+    Ok((Section { data, ..Section::new("outcomes", blocks) }, ending))
 }
 
 fn quoted(output: &str, end: &str) -> String {

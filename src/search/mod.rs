@@ -3,6 +3,7 @@
 mod endless;
 mod growth;
 mod ignored;
+mod mend;
 mod plan;
 mod progress;
 mod surroundings;
@@ -99,8 +100,10 @@ impl Searcher<'_> {
         if !outcome.findings.is_empty() {
             return Vec::new();
         }
-        let mut sections = Vec::from_iter(established(&outcome.statistics, outcome.clean_preemptions));
         let is_hunt = matches!(self.plan.options.strategy, Strategy::Hunt { .. });
+        let is_second = outcome.system.view().variation().is_weak && !is_hunt;
+        let mut sections =
+            Vec::from_iter(established(&outcome.statistics, outcome.clean_preemptions, is_second));
         if !is_hunt && !matches!(cut, Cut::Beam | Cut::Queue(_) | Cut::System(_)) {
             sections.extend(self.diagnose(&mut outcome.system));
         }
@@ -127,7 +130,8 @@ fn rank(ranking: &Ranking, machine: &mut Machine<'_>, choice: Choice) -> i64 {
     }
 }
 
-fn established(statistics: &Statistics, clean: Option<Bounds>) -> Option<Section> {
+/// A search that `is_second` goes beyond a whole one under sequential consistency.
+fn established(statistics: &Statistics, clean: Option<Bounds>, is_second: bool) -> Option<Section> {
     let bounded = clean.map(|Bounds { preemptions, steps }| {
         let horizon = steps.map(|steps| format!(", in the first {steps} steps")).unwrap_or_default();
         match preemptions {
@@ -141,11 +145,13 @@ fn established(statistics: &Statistics, clean: Option<Bounds>) -> Option<Section
         .iter()
         .filter(|(count, _)| *count > 1)
         .map(|(count, what)| format!("no violation in the {count} {what}"));
-    let facts: Vec<_> = bounded.into_iter().chain(counted).collect();
+    let first = is_second.then(|| "no violation in any execution without a stale read".to_owned());
+    let facts: Vec<_> = first.into_iter().chain(bounded).chain(counted).collect();
     let data = serde_json::json!({
         "preemptions": clean.map(|bounds| bounds.preemptions),
         "steps": clean.and_then(|bounds| bounds.steps),
         "executions": statistics.executions,
+        "sequentially_consistent": is_second,
     });
     (!facts.is_empty()).then(|| Section { data, ..Section::new("established", vec![Block::List(facts)]) })
 }

@@ -39,9 +39,8 @@ pub(super) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
             NothingSpurious => vec![Change::Spurious],
             UncheckedWait if !settings.spurious_wakeups => vec![Change::SpuriousWaits],
             UncheckedWait | NoSpuriousWakeups | LongTimeouts | VirtualClock | IdleDraws | EmptyInput
-            | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost | BoundedSpins => {
-                Vec::new()
-            }
+            | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost | BoundedSpins
+            | RelaxedAccesses | ShortHistories => Vec::new(),
         };
         for change in more {
             if !changes.contains(&change) {

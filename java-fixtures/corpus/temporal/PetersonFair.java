@@ -2,8 +2,11 @@
 // java: 11
 // options: '+property.ltl=[] (PetersonFair.trying[0] -> <> PetersonFair.inside[0])' +property.fairness=weak
 // Under weak fairness, Peterson's algorithm lets in a thread that tries.
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
 public class PetersonFair {
-    static final boolean[] flag = new boolean[2];
+    static final AtomicBoolean[] flag = {new AtomicBoolean(), new AtomicBoolean()};
     static final boolean[] trying = new boolean[2];
     static final boolean[] inside = new boolean[2];
     static volatile int turn;
@@ -12,15 +15,15 @@ public class PetersonFair {
         int other = 1 - me;
         while (true) {
             trying[me] = true;
-            flag[me] = true;
+            flag[me].set(true);
             turn = other;
-            while (flag[other] && turn == other) {
+            while (flag[other].get() && turn == other) {
                 // Busy wait.
             }
             inside[me] = true;
             trying[me] = false;
             inside[me] = false;
-            flag[me] = false;
+            flag[me].set(false);
         }
     }
 

@@ -2,8 +2,11 @@
 // java: 11
 // options: '+property.ltl=[] (PetersonUnfair.trying[0] -> <> PetersonUnfair.inside[0])' +property.fairness=none
 // Without fairness one thread may spin for ever while the other, whose turn it is, never runs.
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
 public class PetersonUnfair {
-    static final boolean[] flag = new boolean[2];
+    static final AtomicBoolean[] flag = {new AtomicBoolean(), new AtomicBoolean()};
     static final boolean[] trying = new boolean[2];
     static final boolean[] inside = new boolean[2];
     static volatile int turn;
@@ -12,15 +15,15 @@ public class PetersonUnfair {
         int other = 1 - me;
         while (true) {
             trying[me] = true;
-            flag[me] = true;
+            flag[me].set(true);
             turn = other;
-            while (flag[other] && turn == other) {
+            while (flag[other].get() && turn == other) {
                 // Busy wait.
             }
             inside[me] = true;
             trying[me] = false;
             inside[me] = false;
-            flag[me] = false;
+            flag[me].set(false);
         }
     }
 

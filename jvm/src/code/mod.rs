@@ -14,11 +14,14 @@ pub use liveness::Live;
 pub use op::{Op, Pc, Reg};
 
 use crate::ids::MethodId;
-use crate::jdk::Role;
+use crate::jdk::{Owner, Role};
 use crate::location::Site;
 
 /// The native with which a library method that measures time begins.
 pub const BEGIN_TIMING: &str = "beginTiming";
+
+/// The native with which a constructor that sets a final reference ends.
+pub const FREEZE: &str = "freeze";
 
 pub struct Code {
     pub method: MethodId,
@@ -30,6 +33,7 @@ pub struct Code {
     /// A library method that measures time.
     pub reads_clock: bool,
     pub role: Role,
+    pub owner: Owner,
     origins: Vec<Label>,
     landings: Vec<Option<Pc>>,
     parameters: Vec<(Reg, Kind)>,
@@ -65,6 +69,7 @@ impl Code {
             method,
             reads_clock: bytecode.insns.iter().any(begins_timing),
             role,
+            owner: Owner::default(),
             bytecode,
             entry,
             ops: out.ops,
@@ -80,6 +85,10 @@ impl Code {
     /// Checks now that each register is read as what it was written as. Trusted code puts that off.
     pub fn checked(self) -> Result<Code, String> {
         Ok(Code { liveness: liveness::analyse(&self)?.into(), ..self })
+    }
+
+    pub fn owned_by(self, owner: Owner) -> Code {
+        Code { owner, ..self }
     }
 
     /// Its program counters.

@@ -263,6 +263,10 @@ pub enum Op {
     Throw {
         from: Reg,
     },
+    /// Ends a constructor that has set final references.
+    Freeze {
+        object: Reg,
+    },
     MonitorEnter {
         object: Reg,
     },

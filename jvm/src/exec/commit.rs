@@ -24,6 +24,17 @@ impl Vm<'_> {
     /// For the few operations that are worth a copy of their own.
     #[inline(always)]
     pub(super) fn commit_inline(&mut self, operation: &Operation) -> Flow<u64> {
+        if self.is_weak { self.commit_weakly(operation) } else { self.take_effect(operation) }
+    }
+
+    /// Leaves out what the memory model adds.
+    #[inline(never)]
+    pub(super) fn commit_as_ordered(&mut self, operation: &Operation) -> Flow<u64> {
+        self.take_effect(operation)
+    }
+
+    #[inline(always)]
+    fn take_effect(&mut self, operation: &Operation) -> Flow<u64> {
         let wait = operation.wait(&self.state, self.actor.thread);
         if let Some((_, patience)) = wait {
             (self.actor.timeout, self.actor.has_deadline) = (Timeout::Never, false);
@@ -80,6 +91,10 @@ impl Vm<'_> {
 
     fn after_start(&mut self) {
         self.attend();
+        if self.state.variation.is_weak {
+            let count = self.state.threads.count();
+            self.state.weak.edit().add_threads(count, self.actor.thread);
+        }
         // Before the first start there was nobody to see it, and it went by as a free action.
         self.admit(Mover::Release);
         if !self.is_hypothetical() {

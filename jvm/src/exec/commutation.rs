@@ -68,7 +68,14 @@ impl<'p> World<'p> {
     fn pick(&self, thread: u32, rng: &mut Rng) -> Act {
         let access = |cell, change, operands| {
             let mode = AccessMode { change, order: Order::Volatile };
-            Operation::Access(Access { cell, mode, descriptor: b'I', element_bytes: None, operands })
+            Operation::Access(Access {
+                cell,
+                mode,
+                descriptor: b'I',
+                element_bytes: None,
+                operands,
+                stale: None,
+            })
         };
         let patience = Patience { is_interruptible: rng.bool(), nanos: rng.bool().then_some(5) };
         let (lock, other) = (self.lock, self.threads[rng.usize(..THREADS)]);

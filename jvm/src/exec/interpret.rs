@@ -233,6 +233,8 @@ impl Vm<'_> {
                 }
                 Op::ReturnVoid => leave!(),
                 Op::Throw { from } => return Err(Stop::Throw(r.object(from)?)),
+                Op::Freeze { object } if self.is_weak => self.freeze(r.get(object)),
+                Op::Freeze { .. } => {}
                 Op::MonitorEnter { object } => self.enter_monitor(r.object(object)?)?,
                 Op::MonitorExit { object } => self.exit_monitor(r.object(object)?)?,
             }
@@ -248,7 +250,7 @@ impl Vm<'_> {
     /// Whether an access needs no operation, since no other thread and no trace can tell that it is made.
     #[inline(always)]
     fn is_unseen(&self, object: Ref, location: Location, is_write: bool) -> bool {
-        self.heap().header(object).0 & self.actor.watch_mask == 0
+        self.heap().header(object).0 & self.access_mask == 0
             || self.reducer.levels.is_known_free(location, is_write) && self.skips_free_accesses
     }
 
@@ -264,7 +266,14 @@ impl Vm<'_> {
     ) -> Flow<u64> {
         let mode = AccessMode { change: if written.is_some() { Change::Set } else { Change::Get }, order };
         let operands = [written.unwrap_or_default(), 0];
-        self.commit_inline(&Operation::Access(Access { cell, mode, descriptor, element_bytes, operands }))
+        self.commit_inline(&Operation::Access(Access {
+            cell,
+            mode,
+            descriptor,
+            element_bytes,
+            operands,
+            stale: None,
+        }))
     }
 
     #[inline(always)]

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::native::{FindNative, NativeFunction};
 use crate::access_mode::Order;
-use crate::code::{Op, Pc, Reg};
+use crate::code::{FREEZE, Op, Pc, Reg};
 use crate::ids::{ClassId, MethodId, Ref};
 use crate::linkage::{self, Misfit};
+use crate::location::Location;
 use crate::program::layout::mirror;
 use crate::program::{CodeMap, Field, Method, Program, VM};
 use crate::state::Objects;
@@ -36,6 +37,8 @@ pub struct Linker<'p> {
     library_fields: FxHashMap<ClassId, &'p Field>,
     /// The user's calls in which a thread has waited for a notice.
     pub(super) known_waits: FxHashSet<Pc>,
+    /// Whether the JDK answers for a location, whoever uses it.
+    pub(super) trusted: FxHashMap<Location, bool>,
 }
 
 impl<'p> Linker<'p> {
@@ -49,6 +52,7 @@ impl<'p> Linker<'p> {
             find_native,
             library_fields: FxHashMap::default(),
             known_waits: FxHashSet::default(),
+            trusted: FxHashMap::default(),
         }
     }
 
@@ -101,6 +105,7 @@ impl<'p> Linker<'p> {
         linkage::check_reference(program, caller, &code.bytecode.insns[insn as usize])?;
         self.ops[pc as usize] = match &code.bytecode.insns[insn as usize] {
             &Insn::Probe(probe) => return Ok(Some(probe)),
+            Insn::Native(native) if native.name == FREEZE => Op::Freeze { object: from },
             Insn::Native(native) => self.link_native(native, from)?,
             Insn::Push(constant) => Op::Const { to, value: objects.eternal().constant(constant)? },
             Insn::Field(access, member) => link_field(objects, caller, *access, member, to, from)?,

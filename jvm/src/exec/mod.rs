@@ -20,6 +20,7 @@ mod run;
 mod timeouts;
 mod tracer;
 mod trail;
+mod weak;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -38,8 +39,8 @@ use crate::ids::{MethodId, Ref};
 use crate::location::Location;
 use crate::operation::Effect;
 use crate::program::{Program, Variation};
-use crate::reduce::{Actor, Audience, Levels, Reducer};
-use crate::state::{Collector, Header, Need, Rewind, Stage, State, StateMark, Walk};
+use crate::reduce::{Actor, Audience, Levels, Race, Reducer};
+use crate::state::{Collector, Header, Initialization, Need, Rewind, Stage, State, StateMark, Walk};
 use budget::Budget;
 use calls::{Calls, WINDOW};
 use linker::Linker;
@@ -76,6 +77,8 @@ pub struct Vm<'p> {
     pub failure: Option<Box<Failure<'p>>>,
     /// What the last step did that listeners observe.
     pub observed: Vec<Happening<'p>>,
+    /// The races of the last step with accesses that came before it, if a listener observes races.
+    pub unordered: Vec<Race<'p>>,
     pub walk: Walk,
     /// Calls the user's entry method.
     entry: MethodId,
@@ -86,6 +89,12 @@ pub struct Vm<'p> {
     actor: Actor,
     /// Nobody wants to know of its accesses to free locations.
     skips_free_accesses: bool,
+    /// Its operations follow Java's memory model, and not sequential consistency.
+    is_weak: bool,
+    /// An access needs no operation unless its object's header has one of these bits.
+    access_mask: u64,
+    /// A class can be used at once if its state has all of these.
+    ready_mask: u64,
     calls: Calls,
     registers: Vec<u64>,
     /// What it was resting for, and the option picked, until an op takes them.
@@ -162,12 +171,16 @@ impl<'p> Vm<'p> {
             trail,
             failure: None,
             observed: Vec::new(),
+            unordered: Vec::new(),
             walk: Walk::default(),
             entry,
             budget,
             collector: Collector::default(),
             actor: Actor::default(),
             skips_free_accesses: true,
+            is_weak: false,
+            access_mask: 0,
+            ready_mask: Initialization::DONE,
             calls: Calls::new(program.settings.max_stack_depth),
             registers: vec![0; registers],
             resumed: None,
@@ -227,6 +240,7 @@ impl<'p> Vm<'p> {
             self.trail.begin_ordered_step(&mut self.state, choice, !matches!(self.mode, Mode::Search));
         }
         (self.actor.thread, self.failure) = (choice.thread, None);
+        self.unordered.clear();
         let thread = self.state.threads.edit(choice.thread);
         self.resumed = Some((std::mem::take(&mut thread.need), choice.option));
         self.calls.resume(&self.state.frames, thread.top, registers);
@@ -263,6 +277,9 @@ impl<'p> Vm<'p> {
         } else {
             self.state.threads.edit(thread).end();
         }
+        if self.state.variation.is_weak {
+            self.settle(has_rested);
+        }
         self.state.objects.heap.end_step();
         Ok(if ending? == Ending::Abandoned { Step::Abandoned } else { Step::Taken })
     }
@@ -284,7 +301,13 @@ impl<'p> Vm<'p> {
             watch_mask: if is_told || audience == Audience::Others { Header::SHARED } else { 0 },
             ..self.actor
         };
-        self.skips_free_accesses = !is_told && !settings.observed.has_accesses();
+        self.is_weak = self.state.variation.is_weak && audience == Audience::Others;
+        self.skips_free_accesses = !is_told && !settings.observed.has_accesses() && !self.is_weak;
+        (self.access_mask, self.ready_mask) = if self.is_weak {
+            (u64::MAX, Initialization::ALWAYS_DONE)
+        } else {
+            (self.actor.watch_mask, Initialization::DONE)
+        };
         self.state.objects.heap.birth_flags = if settings.is_reference() {
             Header::born_shared(thread)
         } else if settings.observed.sees_local_objects() {
@@ -332,10 +355,14 @@ impl Rewind for Vm<'_> {
             tracer: _,
             failure: _,
             observed: _,
+            unordered: _,
             walk: _,
             collector: _,
             actor: _,
             skips_free_accesses: _,
+            is_weak: _,
+            access_mask: _,
+            ready_mask: _,
             calls: _,
             registers: _,
             resumed: _,
@@ -350,6 +377,7 @@ impl Rewind for Vm<'_> {
     fn rewind(&mut self, Mark { state, recorded }: &Mark) {
         self.state.rewind(state);
         self.failure = None;
+        self.unordered.clear();
         if let Mode::Record(happenings) = &mut self.mode {
             happenings.truncate(*recorded as usize);
         }

@@ -13,8 +13,10 @@ use crate::linkage::Misfit;
 use crate::location::Site;
 use crate::operation::{Flow, Stop, What};
 use crate::program::Position;
+use crate::program::layout::mirror;
 use crate::reduce::Audience;
 use crate::state::frames::Frame;
+use crate::state::weak::Channel;
 use crate::state::{Initialization, Until};
 
 /// Jumps and calls between a step's first checks for an endless loop.
@@ -148,7 +150,7 @@ impl<'p> Vm<'p> {
     }
 
     pub(super) fn collect(&mut self, registers: &mut [u64]) {
-        let Vm { collector, state, calls, linker, mode, observed, reducer, tracer, .. } = self;
+        let Vm { collector, state, calls, linker, mode, observed, unordered, reducer, tracer, .. } = self;
         collector.collect(state, |keep| {
             for (frame, live) in (0..=calls.frames.len()).map(|index| calls.frame(&linker.map, index)) {
                 for live in live.iter().filter(|live| live.is_ref) {
@@ -158,7 +160,8 @@ impl<'p> Vm<'p> {
             }
             let recorded = if let Mode::Record(happenings) = mode { &mut happenings[..] } else { &mut [] };
             let named = recorded.iter_mut().chain(observed).flat_map(|happening| happening.what.refs_mut());
-            named.chain(reducer.refs_mut()).for_each(|object| *object = keep(*object));
+            let racy = unordered.iter_mut().map(|race| &mut race.cell.object);
+            named.chain(racy).chain(reducer.refs_mut()).for_each(|object| *object = keep(*object));
             tracer.iter_mut().for_each(|tracer| tracer.move_refs(keep));
         });
         self.budget.note_collection(&self.state.objects.heap);
@@ -216,7 +219,8 @@ impl<'p> Vm<'p> {
     /// Goes on if the class may be used, and otherwise has it initialised (JVMS 5.5) and the op run again.
     #[inline(always)]
     pub(super) fn require_initialized(&mut self, mirror: Ref) -> Flow<()> {
-        if self.state.objects.is_ready(mirror) { Ok(()) } else { self.initialize(mirror) }
+        let state = self.state.objects.heap.get(mirror, mirror::INIT_STATE);
+        if state & self.ready_mask == self.ready_mask { Ok(()) } else { self.initialize(mirror) }
     }
 
     #[cold]
@@ -229,6 +233,7 @@ impl<'p> Vm<'p> {
         let theirs = objects.eternal().mirror(responsible)?;
         match objects.initialization(theirs) {
             Initialization::AlwaysDone => objects.eternal().mark_always_initialized(mirror),
+            Initialization::Done if self.is_weak => self.acquire(theirs, Channel::Initialization),
             Initialization::Done => {}
             _ if objects.initialization(mirror) == own => {}
             // The user's initialiser may need this very class, which can deadlock.

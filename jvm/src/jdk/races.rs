@@ -79,6 +79,53 @@ pub fn has_deliberate_races(class: &str) -> bool {
     is_safe && class != "interleaf/vm/Copies" && !ITERATORS.iter().any(|ending| class.ends_with(ending))
 }
 
+/// On whose behalf a method makes its accesses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Owner {
+    /// Java's memory model is explored for these.
+    Program,
+    /// Somebody else's jar.
+    Foreign,
+    /// A class of the JDK that is safe to share.
+    Jdk,
+    /// The owner of its caller.
+    #[default]
+    Caller,
+}
+
+/// The beginnings of the names of classes that only pass their callers' accesses on.
+const CONDUITS: [&str; 14] = [
+    "interleaf/vm/Bits",
+    "interleaf/vm/Call",
+    "interleaf/vm/Copies",
+    "interleaf/vm/FieldAccess",
+    "interleaf/vm/Handle",
+    "interleaf/vm/Invoker$",
+    "java/lang/StringBuffer",
+    "java/lang/StringBuilder",
+    "java/lang/invoke/MethodHandle",
+    "java/lang/invoke/VarHandle",
+    "java/lang/reflect/Array",
+    "java/lang/reflect/Field",
+    "java/util/concurrent/atomic/Atomic",
+    "jdk/internal/misc/Unsafe",
+];
+
+fn is_conduit(class: &str) -> bool {
+    CONDUITS.iter().any(|start| class.starts_with(start))
+}
+
+/// For a class that is not the user's.
+pub fn owner_of(class: &str) -> Owner {
+    let is_safe = has_deliberate_races(class) || class.starts_with("java/lang/String");
+    if is_safe && !is_conduit(class) { Owner::Jdk } else { Owner::Caller }
+}
+
+/// Whether the JDK answers for a field of its own, whoever uses it.
+pub fn is_trusted(class: &str, field: &str, is_static: bool) -> bool {
+    is_static || is_racy_cache(class, field) || owner_of(class) == Owner::Jdk
+}
+
 pub fn is_racy_cache(class: &str, field: &str) -> bool {
     CACHES.iter().any(|(owner, fields)| *owner == class && fields.contains(&field))
 }

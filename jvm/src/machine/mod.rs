@@ -18,6 +18,7 @@ use crate::location::Location;
 use crate::program::{Change, Entry, Program, Reduction, Tracking, Variation};
 use crate::reduce::{Assumption, Levels};
 use crate::state::FilteredWords;
+use crate::state::weak::Fact;
 use crate::view::View;
 use crate::{library, linkage};
 
@@ -49,6 +50,7 @@ impl<'p> Machine<'p> {
         listeners: Listeners,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Fault> {
+        program.note_main_class(&entry.class);
         let mut vm = Vm::new(program, linkage::entry_point(program, entry)?.id, library::link_native, stop)?;
         if program.settings.tracking != Tracking::default() {
             vm.reducer.levels.expose_now(Location::COUNTERS);
@@ -101,6 +103,13 @@ impl<'p> Machine<'p> {
             fork.setup_number = usize::MAX;
         }
         fork.restart().and(Ok(fork))
+    }
+
+    /// A copy, in its initial state, in which these locations are volatile.
+    pub fn fork_mended(&self, locations: &[Location]) -> Result<Self, Fault> {
+        let levels = self.vm.reducer.levels.detached(self.vm.reducer.levels.reduction());
+        locations.iter().for_each(|&location| drop(levels.demand(Fact::Mended(location))));
+        self.fork_learning(levels)
     }
 
     /// An unreduced copy that rests at every access to anything shared, whatever has been learnt.

@@ -72,6 +72,7 @@ fn set_up(machine: &mut Machine<'_>) -> Result<(), Fault> {
 fn merges_states(machine: &Machine<'_>) -> bool {
     let settings = &machine.program.settings;
     machine.merges_states
+        && !machine.vm.state.variation.is_weak
         && !settings.watch_from_start
         && !settings.observed.has_actions()
         && machine.vm.reducer.levels.reduction() == Reduction::Full

@@ -4,6 +4,7 @@ use interleaf_scheduler::{Choice, Fault, Fingerprint, Step, System};
 
 use super::{Machine, rounds};
 use crate::exec::{Mark, Mode, Vm};
+use crate::jdk::Owner;
 use crate::operation::What;
 use crate::program::Position;
 use crate::reduce::{Assumption, Merging, Race, RacingAccess};
@@ -175,7 +176,7 @@ fn try_excluded_threads(machine: &mut Machine<'_>, exclusive: u32) {
     }
 }
 
-/// Moves each racing access inside the library to the user's line that calls it.
+/// Moves each racing access inside the library to the line that calls it, and leaves out the races of others' jars.
 #[cold]
 fn trace_races_to_users(machine: &mut Machine<'_>) {
     for index in 0..machine.vm.reducer.races().len() {
@@ -194,5 +195,11 @@ fn trace_races_to_users(machine: &mut Machine<'_>) {
             RacingAccess { position, ..access }
         });
         machine.vm.reducer.races_mut()[index].accesses = traced;
+    }
+    let (program, reducer) = (machine.program, &mut machine.vm.reducer);
+    let is_foreign = |access: &RacingAccess<'_>| program.owner(access.position.class) == Owner::Foreign;
+    let foreign = reducer.races_mut().extract_if(.., |race| race.accesses.iter().all(is_foreign));
+    for race in foreign.collect::<Vec<_>>() {
+        reducer.levels.note_foreign_race(race.cell.location);
     }
 }

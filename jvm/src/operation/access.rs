@@ -17,6 +17,9 @@ pub struct Access {
     /// The size of the array's elements, or `None` for a field.
     pub element_bytes: Option<u8>,
     pub operands: [u64; 2],
+    /// The value of the older write that it reads, or that its own write directly follows. The heap keeps the
+    /// newer one.
+    pub stale: Option<u64>,
 }
 
 impl Access {
@@ -62,7 +65,10 @@ impl Access {
     #[inline(always)]
     pub fn outcome(&self, objects: &Objects<'_>) -> (u64, Option<u64>) {
         let (bytes, kind) = Self::type_of(self.descriptor);
-        let old = self.normalized(objects.heap.get_unaligned(self.cell.object, self.cell.offset, bytes));
+        let old = self.normalized(
+            self.stale
+                .unwrap_or_else(|| objects.heap.get_unaligned(self.cell.object, self.cell.offset, bytes)),
+        );
         let operand = |index: usize| self.normalized(self.operands[index]);
         let combined =
             |operator| Some(self.normalized(Arithmetic::Binary(kind, operator).function()(old, operand(0))));
@@ -76,6 +82,11 @@ impl Access {
             Change::GetAndXor => combined(Operator::Xor),
         };
         (old, new)
+    }
+
+    /// Whether it takes an array for one with elements of another size.
+    pub fn is_of_other_size(&self) -> bool {
+        self.element_bytes.is_some_and(|bytes| u32::from(bytes) != Self::type_of(self.descriptor).0)
     }
 
     /// The further elements that a wide access to an array of narrow ones covers.
@@ -92,6 +103,11 @@ impl Access {
         let ((old, new), (bytes, kind)) = (self.outcome(objects), Self::type_of(self.descriptor));
         let Cell { object, offset, .. } = self.cell;
         match new {
+            Some(value) if self.stale.is_some() => {
+                if kind == Kind::Ref {
+                    objects.share(Ref::from_word(value));
+                }
+            }
             Some(value) if self.element_bytes.is_some() && kind != Kind::Ref => {
                 objects.heap.set_unaligned(object, offset, bytes, value);
             }

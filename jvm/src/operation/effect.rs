@@ -34,6 +34,7 @@ impl Effect<'_, '_> {
                 Ok(true.word())
             }
             Operation::AwaitValue { .. } => Ok(wake as u64),
+            Operation::Fence(_) => Ok(0),
             Operation::IdentityHash(object) => Ok(self.identity_hash(object).word()),
             Operation::Lock(lock, kind) => self.on_lock(lock, kind, wake),
             Operation::WaitSet(queue, kind) => self.on_wait_set(queue, kind).and(Ok(0)),

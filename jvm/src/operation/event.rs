@@ -10,6 +10,12 @@ pub enum What {
     /// Of an object that other threads can reach. An atomic update is a read and then a write.
     Read(Cell, Value),
     Write(Cell, Value),
+    /// The access before this acted on an older write, and missed this value that another thread had written.
+    Miss {
+        cell: Cell,
+        newer: Value,
+        writer: u32,
+    },
     /// The first hold is taken.
     Lock(Ref),
     /// The last hold is given up, also for a wait.
@@ -50,10 +56,10 @@ impl What {
     pub(crate) fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {
         use What::*;
         let refs = match self {
-            Read(cell, Value::Ref(value)) | Write(cell, Value::Ref(value)) => {
-                [Some(&mut cell.object), Some(value)]
-            }
-            Read(cell, _) | Write(cell, _) => [Some(&mut cell.object), None],
+            Read(cell, Value::Ref(value))
+            | Write(cell, Value::Ref(value))
+            | Miss { cell, newer: Value::Ref(value), .. } => [Some(&mut cell.object), Some(value)],
+            Read(cell, _) | Write(cell, _) | Miss { cell, .. } => [Some(&mut cell.object), None],
             Lock(object) | Unlock(object) | FailToLock(object) | Wait(object) | Notify(object, _) => {
                 [Some(object), None]
             }
@@ -81,7 +87,15 @@ impl What {
             }
             Start(_) | Join(_) | End | Interrupt(_) | Park(_) | Unpark(_) => observed.threads,
             Call(_) | Return(_) => true,
-            Inquire(_) | Initialize(_) | Jump | Sleep | TimeOut | Choose(_) | Throw(_) | Print(_) => false,
+            Miss { .. }
+            | Inquire(_)
+            | Initialize(_)
+            | Jump
+            | Sleep
+            | TimeOut
+            | Choose(_)
+            | Throw(_)
+            | Print(_) => false,
         }
     }
 }

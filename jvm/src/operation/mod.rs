@@ -18,6 +18,7 @@ pub use stop::{Flow, Stop};
 use crate::ids::{MethodId, Ref};
 use crate::jdk::{Family, TaskKind};
 use crate::location::Location;
+use crate::state::weak::Fence;
 use crate::state::{Cell, Goal, Patience, State, Until, Wake};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +35,7 @@ pub enum Operation {
         patience: Patience,
     },
     IdentityHash(Ref),
+    Fence(Fence),
     /// On a monitor, or the synchroniser of a plain lock.
     Lock(Ref, OnLock),
     /// On the wait set of a monitor, or on a condition.

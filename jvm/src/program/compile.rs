@@ -61,7 +61,7 @@ impl Program {
         let subject = (method.id, method.descriptor.as_str(), method.is_static(), self.role(method));
         let code = Code::new(subject, bytecode, &|| self.new_site(info), reserve);
         let code = code.and_then(|code| if is_untrusted { code.checked() } else { Ok(code) });
-        code.map_err(|cause| self.corrupt(method, cause))
+        code.map(|code| code.owned_by(self.owner(class))).map_err(|cause| self.corrupt(method, cause))
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) mod layout;
 mod load;
 mod loops;
 mod observed;
+mod owners;
 mod position;
 mod resolve;
 mod sandbox;
@@ -86,6 +87,7 @@ pub struct Program {
     generated: Mutex<FxHashMap<String, MethodId>>,
     context_sites: Mutex<FxHashMap<Vec<u32>, Site>>,
     fates: Mutex<FxHashMap<crate::code::Pc, Option<fate::Fate>>>,
+    owners: owners::Owners,
     eternal_top: AtomicU32,
     code_top: AtomicU32,
     has_filters: AtomicBool,
@@ -116,6 +118,7 @@ impl Program {
             generated: Mutex::default(),
             context_sites: Mutex::default(),
             fates: Mutex::default(),
+            owners: owners::Owners::default(),
             // Address 0 is null.
             eternal_top: AtomicU32::new(4),
             code_top: AtomicU32::new(0),

@@ -59,6 +59,8 @@ pub struct Settings {
     pub observed: Observed,
     /// Make every lock operation a step of its own, as fairness needs.
     pub observe_locks: bool,
+    /// Races inside other people's jars count as the program's own.
+    pub checks_jars: bool,
     /// Begin the search before `main`, so that a property sees what one thread does alone.
     pub watch_from_start: bool,
     /// Make printing a visible action, and what has been printed a part of the state.
@@ -121,6 +123,7 @@ impl Default for Settings {
             merges_equivalent_states: true,
             observed: Observed::default(),
             observe_locks: false,
+            checks_jars: false,
             watch_from_start: false,
             output_is_state: false,
             watched_regions: Vec::new(),

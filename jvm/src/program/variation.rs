@@ -8,6 +8,8 @@ pub struct Variation {
     pub change: Change,
     /// Sleeps move the clock a second past a thread that could run only if that only cycles.
     pub paces_time: bool,
+    /// Memory follows Java's model, and not sequential consistency.
+    pub is_weak: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +36,7 @@ pub enum Change {
 }
 
 const PACED: &str = "+paced";
+const WEAK: &str = "+weak";
 
 impl Change {
     /// Its name in a saved schedule, and its number if it has one.
@@ -58,7 +61,8 @@ impl fmt::Display for Variation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, number) = self.change.name();
         let number = number.map(|number| format!("={number}")).unwrap_or_default();
-        write!(f, "{name}{number}{}", if self.paces_time { PACED } else { "" })
+        let (paced, weak) = (if self.paces_time { PACED } else { "" }, if self.is_weak { WEAK } else { "" });
+        write!(f, "{name}{number}{paced}{weak}")
     }
 }
 
@@ -67,7 +71,8 @@ impl FromStr for Variation {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         use Change::*;
-        let (change, paces_time) = text.strip_suffix(PACED).map_or((text, false), |change| (change, true));
+        let change = text.split('+').next().unwrap_or_default();
+        let (paces_time, is_weak) = (text.contains(PACED), text.contains(WEAK));
         let n = change.rsplit('=').next().and_then(|number| number.parse().ok()).unwrap_or(1).max(1);
         let all = [
             Nothing,
@@ -82,7 +87,7 @@ impl FromStr for Variation {
             SpuriousWaits,
         ];
         all.into_iter()
-            .map(|change| Variation { change, paces_time })
+            .map(|change| Variation { change, paces_time, is_weak })
             .find(|one| one.to_string() == text)
             .ok_or(())
     }
@@ -94,9 +99,15 @@ mod tests {
 
     #[test]
     fn a_variation_is_read_as_it_is_written() {
-        for text in
-            ["usual", "usual+paced", "processors=4", "hashes=7+paced", "small-draws", "spurious-waits"]
-        {
+        for text in [
+            "usual",
+            "usual+paced",
+            "ties+paced+weak",
+            "processors=4",
+            "hashes=7+paced",
+            "small-draws",
+            "spurious-waits",
+        ] {
             assert_eq!(text.parse::<Variation>().unwrap().to_string(), text);
         }
         for text in ["", "processors", "processors=0", "ties=1", "hashes=300"] {

@@ -35,6 +35,10 @@ pub enum Assumption {
     HiddenHost,
     /// The reference search cut short a loop in which the library spins before it parks.
     BoundedSpins,
+    /// The program communicates in a way that orders less than a volatile access does.
+    RelaxedAccesses,
+    /// The oldest of many writes that a thread might still have seen was dropped.
+    ShortHistories,
 }
 
 /// Those that any path of any worker has relied on.

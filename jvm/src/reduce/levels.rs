@@ -16,7 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::assumption::Assumptions;
 use crate::ids::ClassId;
 use crate::location::{Location, Part};
+use crate::operation::{Flow, Stop};
 use crate::program::{Program, Reduction, locked};
+use crate::state::weak::{Fact, Tracked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -80,6 +82,9 @@ struct Learnt {
     /// The others, each with the usage that promoted it. `Usage::Probe` means visible.
     promoted: FxHashMap<Location, Usage>,
     racy: BTreeSet<Location>,
+    /// Those that race inside other people's jars.
+    racy_in_jars: BTreeSet<Location>,
+    tracked: Tracked,
     /// A property reads these. They stay free only as long as nothing writes them.
     observed: FxHashSet<Location>,
     /// Library classes to initialise before the search begins.
@@ -106,6 +111,8 @@ pub struct Levels {
     has_refuted: bool,
     /// Every cell and lock is visible, with no need to learn of it.
     sees_all: bool,
+    /// What this round keeps track of for the memory model.
+    tracked: Arc<Tracked>,
 }
 
 impl Levels {
@@ -118,6 +125,7 @@ impl Levels {
             running: NOBODY,
             has_refuted: false,
             sees_all: false,
+            tracked: Arc::default(),
         }
     }
 
@@ -150,6 +158,7 @@ impl Levels {
         let learnt = locked(&facts.learnt);
         facts.is_stale.store(false, Ordering::Relaxed);
         self.standings.clear();
+        self.tracked = Arc::new(learnt.tracked.clone());
         self.has_refuted = false;
         for (&location, &usage) in &learnt.promoted {
             let is_guarded = match usage {
@@ -263,6 +272,12 @@ impl Levels {
         self.standing(location) == Standing::Visible
     }
 
+    /// Whether this round knows that one thread writes the location and another uses it.
+    #[inline]
+    pub fn is_contended(&self, location: Location) -> bool {
+        matches!(self.standing(location), Standing::Guarded | Standing::Visible)
+    }
+
     /// Makes a location visible from the next round on.
     #[inline]
     pub fn expose(&self, location: Location) {
@@ -310,6 +325,28 @@ impl Levels {
 
     pub fn note_race(&self, location: Location) {
         locked(&self.facts.learnt).racy.insert(location);
+    }
+
+    pub fn note_foreign_race(&self, location: Location) {
+        locked(&self.facts.learnt).racy_in_jars.insert(location);
+    }
+
+    pub fn racy_in_jars(&self) -> Vec<Location> {
+        locked(&self.facts.learnt).racy_in_jars.iter().copied().collect()
+    }
+
+    pub fn tracked(&self) -> &Tracked {
+        &self.tracked
+    }
+
+    /// Gives up the path unless this round has kept track of `fact`. The next round will.
+    pub fn demand(&self, fact: Fact) -> Flow<()> {
+        if self.tracked.has(fact) {
+            return Ok(());
+        }
+        locked(&self.facts.learnt).tracked.add(fact);
+        self.facts.is_stale.store(true, Ordering::Relaxed);
+        Err(Stop::Abandon)
     }
 
     pub fn racy(&self) -> Vec<Location> {

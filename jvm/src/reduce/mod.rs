@@ -29,7 +29,7 @@ pub use twins::Candidates;
 use crate::ids::Ref;
 use crate::location::Location;
 use crate::operation::{Flow, Operation, What};
-use crate::program::{CodeMap, Program};
+use crate::program::{CodeMap, Program, Reduction};
 use crate::state::{State, Timeout};
 use footprint::{Footprints, Touch};
 use levels::{Level, Usage};
@@ -124,6 +124,14 @@ impl<'p> Reducer<'p> {
         let Reducer { levels, symmetry, pending, phase, shared, .. } = self;
         pending.clear();
         Rules { levels, symmetry, pending, shared, phase: *phase, state, actor }.rule(operation, waits)
+    }
+
+    /// Notes an access, and gives whether its location is only read, or used by the running thread alone.
+    pub fn is_free(&mut self, program: &Program, location: Location, is_write: bool) -> bool {
+        // The reference search learns about finer locations than this one.
+        self.levels.reduction() != Reduction::Reference
+            && self.levels.classify(program, location, is_write, Usage::Access) == Level::Free
+            && self.levels.is_known_free(location, is_write)
     }
 
     /// Notes a wait of a second or more, and gives whether such waits keep the time that remains.
@@ -227,7 +235,7 @@ impl<'p> Reducer<'p> {
         if self.footprints.has_lock_cycle() {
             self.levels.expose(Location::NESTING);
         }
-        self.races.compare(&mut self.footprints, &self.levels, state.objects.program, code);
+        self.races.compare(&mut self.footprints, &self.levels, state, code);
     }
 
     /// Those of the state whose choices were last compared, if a listener observes races.
@@ -235,7 +243,7 @@ impl<'p> Reducer<'p> {
         &self.races.current
     }
 
-    pub fn races_mut(&mut self) -> &mut [Race<'p>] {
+    pub fn races_mut(&mut self) -> &mut Vec<Race<'p>> {
         &mut self.races.current
     }
 }

@@ -6,21 +6,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::footprint::{Conflict, Footprints, Touch};
 use super::{Levels, deliberate};
 use crate::code::Pc;
+use crate::ids::Ref;
+use crate::jdk::Owner;
 use crate::location::Location;
-use crate::program::{CodeMap, Position, Program};
-use crate::state::Cell;
+use crate::program::{CodeMap, Position};
+use crate::state::{Cell, State};
 
 /// One of a race's two accesses.
 #[derive(Clone, Copy)]
 pub struct RacingAccess<'p> {
     /// The step that makes it.
     pub choice: Choice,
+    /// Its `Thread`.
+    pub thread: Ref,
     pub is_write: bool,
     /// The user's line that makes it, or that calls the library which does. Failing those, the library's.
     pub position: Position<'p>,
 }
 
-/// Two conflicting accesses, either of which can come next in the current state.
+/// Two conflicting accesses that nothing orders.
 #[derive(Clone, Copy)]
 pub struct Race<'p> {
     pub cell: Cell,
@@ -29,11 +33,11 @@ pub struct Race<'p> {
 
 #[derive(Default)]
 pub struct Races<'p> {
-    /// Of the state last expanded.
+    /// Of the state last expanded. Either access can come next there.
     pub current: Vec<Race<'p>>,
     conflicts: Vec<Conflict>,
     is_deliberate: FxHashMap<(Pc, Location), bool>,
-    noted: FxHashSet<Location>,
+    noted: FxHashSet<(Location, bool)>,
 }
 
 impl<'p> Races<'p> {
@@ -42,16 +46,17 @@ impl<'p> Races<'p> {
         &mut self,
         footprints: &mut Footprints,
         levels: &Levels,
-        program: &Program,
+        state: &State<'p>,
         code: &CodeMap<'p>,
     ) {
         footprints.finish(&mut self.conflicts);
         if !self.conflicts.is_empty() {
-            self.weigh(levels, program, code);
+            self.weigh(levels, state, code);
         }
     }
 
-    fn weigh(&mut self, levels: &Levels, program: &Program, code: &CodeMap<'p>) {
+    fn weigh(&mut self, levels: &Levels, state: &State<'p>, code: &CodeMap<'p>) {
+        let program = state.objects.program;
         let is_plain = |touch: &Touch| touch.is_plain && !program.location(touch.cell.location).is_volatile;
         // Synchronisation that went unseen may be what orders the plain accesses. The next round tells.
         let mut is_reliable = !levels.has_refuted();
@@ -72,13 +77,17 @@ impl<'p> Races<'p> {
             if !conflict.iter().any(is_accident) {
                 continue;
             }
-            if self.noted.insert(cell.location) {
-                levels.note_race(cell.location);
+            let is_foreign = conflict.iter().all(|(_, touch)| code.code_at(touch.pc).owner == Owner::Foreign);
+            match self.noted.insert((cell.location, is_foreign)) {
+                true if is_foreign => levels.note_foreign_race(cell.location),
+                true => levels.note_race(cell.location),
+                false => {}
             }
-            if program.settings.observed.races && levels.is_exposed(cell.location) {
+            if !is_foreign && program.settings.observed.races && levels.is_exposed(cell.location) {
                 conflict.sort_by_key(|(choice, _)| *choice);
                 let access = |(choice, touch): (Choice, Touch)| RacingAccess {
                     choice,
+                    thread: state.threads[choice.thread].object,
                     is_write: touch.is_write,
                     position: code.position(touch.pc),
                 };

@@ -22,7 +22,9 @@ use crate::operation::{
     Stop, What,
 };
 use crate::program::{Program, Reduction};
-use crate::state::{Cell, Goal, Initialization, Patience, Stage, State, Thread, Timeout, Until, Wake};
+use crate::state::{
+    Cell, Goal, Initialization, Objects, Patience, Stage, State, Thread, Timeout, Until, Wake, weak,
+};
 
 /// The running thread, as the rules see it.
 #[derive(Clone, Copy, Default)]
@@ -113,6 +115,10 @@ impl<'a, 'p> Rules<'a, 'p> {
             }
             // Whoever asks first gives the hash, whose value no program can rely on.
             IdentityHash(_) => Free,
+            // Full fences have one order.
+            Fence(fence) => {
+                Free.visible_if(fence == weak::Fence::Full && self.actor.audience == Audience::Others)
+            }
 
             Lock(lock, OnLock::Acquire { .. } | OnLock::Try) if objects.lock_owner(lock) == Some(me) => Free,
             // A reader that wants to write waits for itself, and one that holds nothing cannot unlock.
@@ -379,15 +385,16 @@ impl<'a, 'p> Rules<'a, 'p> {
         if !self.watches(cell.object) {
             return Mover::Free;
         }
-        let (_, written) = access.outcome(objects);
+        let (seen, written) = access.outcome(objects);
+        let seen = access.stale.and(Some(seen));
         let level = self.level_in(cell.object, cell.location, written.is_some(), Usage::Access);
         if written.is_some() && access.mode.change != Change::Set {
-            self.show(|| What::Read(cell, objects.value_at(cell)));
+            self.show(|| Self::read_event(objects, cell, seen));
         }
-        self.touch(cell, written, level, access.mode.order);
+        self.touch(cell, seen, written, level, access.mode.order);
         // A wide access to an array of narrow elements is one action, but it can race on each.
         if level != Level::Free && access.element_bytes.is_some() {
-            access.further_cells().for_each(|cell| self.touch(cell, written, level, access.mode.order));
+            access.further_cells().for_each(|cell| self.touch(cell, None, written, level, access.mode.order));
         }
         match level {
             Level::Free => Mover::Free,
@@ -397,7 +404,7 @@ impl<'a, 'p> Rules<'a, 'p> {
     }
 
     #[inline(always)]
-    fn touch(&mut self, cell: Cell, written: Option<u64>, level: Level, order: Order) {
+    fn touch(&mut self, cell: Cell, stale: Option<u64>, written: Option<u64>, level: Level, order: Order) {
         let objects = &self.state.objects;
         if level == Level::Visible {
             self.pending.contended = Some(cell.location);
@@ -423,8 +430,15 @@ impl<'a, 'p> Rules<'a, 'p> {
                 }
             }
             Some(value) => What::Write(cell, objects.typed_value(cell, value)),
-            None => What::Read(cell, objects.value_at(cell)),
+            None => Self::read_event(objects, cell, stale),
         });
+    }
+
+    fn read_event(objects: &Objects<'_>, cell: Cell, stale: Option<u64>) -> What {
+        What::Read(
+            cell,
+            stale.map_or_else(|| objects.value_at(cell), |value| objects.typed_value(cell, value)),
+        )
     }
 
     fn copy(&mut self, copying: Copying) -> Ruling {
@@ -441,8 +455,8 @@ impl<'a, 'p> Rules<'a, 'p> {
         }
         for (from, to) in copying.cells(objects) {
             let value = objects.heap.get_part(from.object, from.offset, copying.element_bytes);
-            source.into_iter().for_each(|level| self.touch(from, None, level, Order::Plain));
-            target.into_iter().for_each(|level| self.touch(to, Some(value), level, Order::Plain));
+            source.into_iter().for_each(|level| self.touch(from, None, None, level, Order::Plain));
+            target.into_iter().for_each(|level| self.touch(to, None, Some(value), level, Order::Plain));
         }
         Ruling::Move(Mover::Plain)
     }
@@ -549,6 +563,9 @@ impl<'a, 'p> Rules<'a, 'p> {
                     self.require_from_setup(Location::WAITS).and(self.require_from_setup(detail))?;
                 }
                 self.require(detail)?;
+                if detail == Location::THREAD_STATES {
+                    self.levels.assumptions().rely_on(Assumption::RelaxedAccesses);
+                }
                 Mover::Visible
             }
         })

@@ -20,7 +20,7 @@ impl Collector {
     /// `other_roots` passes each reference that lies outside the state through the function that it is given.
     pub fn collect(&mut self, state: &mut State<'_>, other_roots: impl FnOnce(&mut dyn FnMut(Ref) -> Ref)) {
         // Saved frames and the listeners' memories were made by earlier steps.
-        let State { objects, threads, frames: _, memories: _, globals: _, variation: _ } = state;
+        let State { objects, threads, weak, frames: _, memories: _, globals: _, variation: _ } = state;
         other_roots(&mut |object| self.evacuate(objects, object));
         for index in 0..objects.heap.written().len() {
             let written = objects.heap.written()[index];
@@ -36,6 +36,9 @@ impl Collector {
                 *threads.edit(index) = thread;
             }
         }
+        weak.edited()
+            .into_iter()
+            .for_each(|ledger| ledger.move_values(|value| self.evacuate(objects, value)));
         let mut scanned = 0;
         while scanned < self.survivors.len() {
             let class = objects.program.class(Header(self.survivors[scanned]).class());
@@ -45,6 +48,9 @@ impl Collector {
                 self.survivors[field] = self.evacuate(objects, Ref::from_word(self.survivors[field])).word();
             }
             scanned += layout.words as usize;
+        }
+        if let Some(ledger) = weak.edited() {
+            ledger.move_objects(Ref(objects.heap.floor), |object| objects.heap.header(object).forwarded());
         }
         objects.heap.words.truncate(objects.heap.floor as usize);
         objects.heap.words.append(&mut self.survivors);
@@ -59,9 +65,8 @@ impl Collector {
         if object.0 < objects.heap.floor {
             return object;
         }
-        let header = objects.heap.header(object).0;
-        if header & Header::FORWARDED != 0 {
-            return Ref((header >> 32) as u32);
+        if let Some(moved) = objects.heap.header(object).forwarded() {
+            return moved;
         }
         let (moved, start) = (Ref(objects.heap.floor + self.survivors.len() as u32), object.0 as usize);
         self.survivors

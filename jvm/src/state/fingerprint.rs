@@ -26,8 +26,10 @@ pub trait Lens {
 /// Writes out a graph of objects in a form that ignores their addresses.
 #[derive(Default)]
 pub struct Walk {
-    words: Vec<u64>,
+    pub(super) words: Vec<u64>,
     met: Vec<Ref>,
+    /// How many of those have been written out.
+    done: usize,
     /// For each pair of words from `floor` on, one more than the place in `met` of the object there.
     numbers: Vec<u32>,
     /// Objects below this stand for themselves.
@@ -60,8 +62,14 @@ impl Walk {
         !*number
     }
 
+    /// `None` for a young object that the walk has not met.
+    pub(super) fn known_name(&self, object: Ref) -> Option<u32> {
+        let Some(offset) = object.0.checked_sub(self.floor) else { return Some(object.0) };
+        Some(self.numbers[offset as usize / 2]).filter(|&number| number != 0).map(|number| !number)
+    }
+
     #[inline]
-    fn add_ref(&mut self, object: Ref) {
+    pub(super) fn add_ref(&mut self, object: Ref) {
         let name = self.name(object);
         self.words.push(name.into());
     }
@@ -80,10 +88,10 @@ impl Walk {
         }
     }
 
-    /// Adds all that the roots lead to, and hashes the whole.
+    /// Adds all that the objects met so far lead to.
     #[inline]
-    fn finish<const FILTERS: bool>(&mut self, objects: &Objects<'_>) -> u128 {
-        let (heap, mut next) = (&objects.heap, 0);
+    pub(super) fn add_met<const FILTERS: bool>(&mut self, objects: &Objects<'_>) {
+        let (heap, mut next) = (&objects.heap, self.done);
         while let Some(&object) = self.met.get(next) {
             next += 1;
             let class = objects.class_of(object);
@@ -98,6 +106,12 @@ impl Walk {
                 self.words[field] = self.name(Ref::from_word(self.words[field])).into();
             });
         }
+        self.done = next;
+    }
+
+    #[inline]
+    fn finish(&mut self) -> u128 {
+        self.done = 0;
         for object in self.met.drain(..) {
             self.numbers[(object.0 - self.floor) as usize / 2] = 0;
         }
@@ -107,7 +121,7 @@ impl Walk {
     /// With `FILTERS`, the fields of young objects that are marked `@FilterField` are left out.
     #[inline]
     pub fn hash_state<const FILTERS: bool>(&mut self, state: &State<'_>, lens: &impl Lens) -> Fingerprint {
-        let State { objects, threads, frames, globals, memories, variation } = state;
+        let State { objects, threads, frames, globals, memories, weak, variation } = state;
         // These change only before the first branch, which the end of the old objects tells, or name the path.
         let Globals { clock, lag, stage: _, early_hashes: _, initial_top: _, path: _ } = *globals;
         let heap = &objects.heap;
@@ -137,7 +151,11 @@ impl Walk {
             self.words.extend([memory.hash as u64, (memory.hash >> 64) as u64]);
             memory.objects.iter().for_each(|&object| self.add_ref(object));
         }
-        Fingerprint(self.finish::<FILTERS>(objects))
+        self.add_met::<FILTERS>(objects);
+        if let Some(ledger) = weak.current() {
+            ledger.add_to::<FILTERS>(self, objects);
+        }
+        Fingerprint(self.finish())
     }
 
     /// Tells apart the states that one step passes through, in which its thread's stack has this top.
@@ -152,6 +170,7 @@ impl Walk {
             let value = heap.get(Ref::NULL, written.address);
             if written.is_ref { self.add_ref(Ref::from_word(value)) } else { self.words.push(value) }
         }
-        (self.finish::<false>(&state.objects), self.words.len())
+        self.add_met::<false>(&state.objects);
+        (self.finish(), self.words.len())
     }
 }

@@ -50,6 +50,11 @@ impl Header {
         Self::SHARED | u64::from(maker % 64) << Self::MAKER_SHIFT
     }
 
+    #[inline(always)]
+    pub fn forwarded(self) -> Option<Ref> {
+        (self.0 & Self::FORWARDED != 0).then_some(Ref((self.0 >> 32) as u32))
+    }
+
     pub fn maker(self) -> u32 {
         self.0 as u32 >> Self::MAKER_SHIFT
     }

@@ -19,6 +19,7 @@ mod reach;
 mod threads;
 mod value;
 mod waits;
+pub mod weak;
 
 pub use collect::Collector;
 pub use deadlines::SECOND;
@@ -38,6 +39,7 @@ pub use waits::{FIRE, Status, Waits, ring_from};
 
 use crate::program::{Change, Program, Variation};
 use frames::{SavedFrames, SavedMark};
+use weak::WeakMemory;
 
 /// Something that steps change, and that can go back to how it was.
 pub trait Rewind {
@@ -94,6 +96,7 @@ pub struct State<'p> {
     pub frames: SavedFrames<'p>,
     pub globals: Globals,
     pub memories: Memories,
+    pub weak: WeakMemory,
     /// It never changes.
     pub variation: Variation,
 }
@@ -105,6 +108,7 @@ pub struct StateMark {
     frames: SavedMark,
     globals: Globals,
     memories: u32,
+    weak: u32,
 }
 
 impl<'p> State<'p> {
@@ -115,19 +119,21 @@ impl<'p> State<'p> {
             frames: SavedFrames::default(),
             globals: Globals::default(),
             memories: Memories::default(),
+            weak: WeakMemory::default(),
             variation,
         }
     }
 
     /// A copy for another worker, between steps.
     pub fn fork(&self) -> Self {
-        let State { objects, threads, frames, globals, memories, variation } = self;
+        let State { objects, threads, frames, globals, memories, weak, variation } = self;
         State {
             objects: Objects::new(objects.program, objects.heap.fork(objects.program.eternal_top())),
             threads: threads.clone(),
             frames: frames.clone(),
             globals: *globals,
             memories: memories.clone(),
+            weak: weak.clone(),
             variation: *variation,
         }
     }
@@ -155,37 +161,40 @@ impl Rewind for State<'_> {
 
     #[inline]
     fn mark(&self) -> StateMark {
-        let State { objects, threads, frames, globals, memories, variation: _ } = self;
+        let State { objects, threads, frames, globals, memories, weak, variation: _ } = self;
         StateMark {
             heap: objects.heap.mark(),
             threads: threads.mark(),
             frames: frames.mark(),
             globals: *globals,
             memories: memories.mark(),
+            weak: weak.mark(),
         }
     }
 
     #[inline]
     fn rewind(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals, memories, variation: _ } = self;
+        let State { objects, threads, frames, globals, memories, weak, variation: _ } = self;
         objects.heap.rewind(&mark.heap);
         threads.rewind(&mark.threads);
         frames.rewind(mark.frames);
         *globals = mark.globals;
         memories.rewind(&mark.memories);
+        weak.rewind(&mark.weak);
     }
 
     fn condense(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals: _, memories, variation: _ } = self;
+        let State { objects, threads, frames, globals: _, memories, weak, variation: _ } = self;
         objects.heap.condense(&mark.heap);
         threads.condense(&mark.threads);
         frames.condense(mark.frames, threads.tops_mut());
         memories.condense(&mark.memories);
+        weak.condense(&mark.weak);
     }
 
     #[inline]
     fn bytes(&self) -> usize {
-        let State { objects, threads, frames, globals: _, memories, variation: _ } = self;
-        objects.heap.bytes() + threads.bytes() + frames.bytes() + memories.bytes()
+        let State { objects, threads, frames, globals: _, memories, weak, variation: _ } = self;
+        objects.heap.bytes() + threads.bytes() + frames.bytes() + memories.bytes() + weak.bytes()
     }
 }

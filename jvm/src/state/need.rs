@@ -1,5 +1,7 @@
 //! What a thread that cannot go on waits for.
 
+use super::Cell;
+use super::weak::{Place, Request};
 use crate::ids::Ref;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +12,13 @@ pub enum Until {
     Choice(u32),
     /// The choice of the waiter that `notify` wakes.
     Notifying(Ref),
+    /// The choice of the write that an access sees.
+    Seeing {
+        object: Ref,
+        slot: u32,
+        byte: u8,
+        request: Request,
+    },
     Unlocked(Ref),
     /// It has left its wait set or condition, and this lock is free.
     Notified(Ref),
@@ -48,11 +57,20 @@ impl Goal {
 }
 
 impl Until {
+    pub(crate) fn seeing(cell: Cell, request: Request) -> Until {
+        Until::Seeing { object: cell.object, slot: cell.slot(), byte: (cell.offset % 8) as u8, request }
+    }
+
+    pub(super) fn access(self) -> Option<(Place, Request)> {
+        let Until::Seeing { object, slot, byte, request } = self else { return None };
+        Some(((object, u64::from(slot) * 8 + u64::from(byte)), request))
+    }
+
     pub(crate) fn object_mut(&mut self) -> Option<&mut Ref> {
         use Until::*;
         match self {
             Notifying(object) | Unlocked(object) | Notified(object) | Unparked(object) => Some(object),
-            Reached { object, .. } | Initialized(object) => Some(object),
+            Reached { object, .. } | Seeing { object, .. } | Initialized(object) => Some(object),
             Ready | Choice(_) | Ended(_) | Last | Slept => None,
         }
     }

@@ -79,6 +79,21 @@ impl<'p> Objects<'p> {
         Initialization::is_done(self.heap.get(mirror, mirror::INIT_STATE))
     }
 
+    pub(crate) fn holds_ref(&self, cell: Cell) -> bool {
+        match self.program.field_of(cell.location) {
+            Some(field) => field.holds_ref(),
+            None => matches!(self.class_of(cell.object).shape, Shape::Array { holds_refs: true, .. }),
+        }
+    }
+
+    /// The bits of a field or element.
+    pub(crate) fn word_at(&self, cell: Cell) -> u64 {
+        match self.class_of(cell.object).shape {
+            Shape::Array { element_bytes, .. } => self.heap.get_part(cell.object, cell.offset, element_bytes),
+            _ => self.heap.get(cell.object, cell.slot()),
+        }
+    }
+
     /// Whether the class's initialiser, if it has one, has completed.
     pub fn is_initialized(&self, class: &Class) -> bool {
         class.initialized_by.is_none_or(|id| self.is_ready(self.program.class(id).mirror))

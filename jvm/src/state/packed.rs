@@ -44,10 +44,13 @@ pub enum Initialization {
 }
 
 impl Initialization {
-    /// The interpreter asks this at each use of a class, so it is one bit.
+    /// The bits that are set in `Done`, and in `AlwaysDone`.
+    pub const DONE: u64 = 1;
+    pub const ALWAYS_DONE: u64 = 3;
+
     #[inline(always)]
     pub fn is_done(word: u64) -> bool {
-        word & 1 != 0
+        word & Self::DONE != 0
     }
 
     pub fn unpack(word: u64) -> Self {

@@ -2,6 +2,7 @@
 
 use interleaf_classfile::arithmetic::Word;
 
+use super::weak::Ledger;
 use super::{Objects, State};
 use crate::ids::Ref;
 
@@ -19,9 +20,10 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     /// What the threads and the static fields refer to.
     pub fn roots(state: &State<'_>) -> Vec<Ref> {
-        let State { objects, threads, frames, memories, globals: _, variation: _ } = state;
+        let State { objects, threads, frames, memories, weak, globals: _, variation: _ } = state;
         let mut roots: Vec<_> =
             memories.current().iter().flat_map(|memory| &memory.objects).copied().collect();
+        roots.extend(weak.current().into_iter().flat_map(Ledger::refs));
         for &(mut thread) in threads.iter() {
             roots.extend(thread.refs_mut().map(|object| *object));
             let values = frames.chain(thread.top).flat_map(|frame| frames.values(frame));

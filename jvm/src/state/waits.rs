@@ -38,7 +38,7 @@ impl Waits<'_, '_> {
     pub fn is_met(self, index: u32, thread: &Thread, until: Until) -> bool {
         let State { objects, threads, .. } = self.0;
         match until {
-            Until::Ready | Until::Choice(_) | Until::Notifying(_) => true,
+            Until::Ready | Until::Choice(_) | Until::Notifying(_) | Until::Seeing { .. } => true,
             Until::Unlocked(lock) => objects.lock_owner(lock).is_none(),
             Until::Notified(lock) => !thread.awaits_notice() && objects.lock_owner(lock).is_none(),
             Until::Reached { object, slot, goal } => goal.holds(objects.heap.get(object, slot)),
@@ -134,10 +134,17 @@ impl Waits<'_, '_> {
             let options = match thread.need.until {
                 Until::Choice(options) => options,
                 Until::Notifying(monitor) => threads.waiters(monitor).count() as u32,
+                until @ Until::Seeing { .. } => self.sights(index, until),
                 _ => continue,
             };
             choices.extend((1..options).map(|option| Choice { thread: index, option }));
         }
+    }
+
+    #[cold]
+    fn sights(self, index: u32, until: Until) -> u32 {
+        let ledger = self.0.weak.current().zip(until.access());
+        ledger.map_or(1, |(ledger, (place, request))| ledger.options(index, place, request).0.len() as u32)
     }
 
     /// Appends the choices by which threads that cannot run otherwise let their long timeouts fire.
@@ -177,7 +184,7 @@ impl Waits<'_, '_> {
         let mut until = thread.need.until;
         match until {
             Until::Notified(_) if thread.awaits_notice() => None,
-            Until::Notifying(_) => None,
+            Until::Notifying(_) | Until::Seeing { .. } => None,
             _ => until.object_mut().copied(),
         }
         .filter(|object| !object.is_null())

@@ -120,6 +120,24 @@ impl<'a, 'p> View<'a, 'p> {
         self.vm.reducer.races()
     }
 
+    /// The races of the last step with accesses that came before it, if a listener observes races. Only a search
+    /// under Java's memory model finds these.
+    #[inline]
+    pub fn unordered(self) -> &'a [Race<'p>] {
+        &self.vm.unordered
+    }
+
+    /// The locations that were seen to race inside other people's jars.
+    pub fn racy_in_jars(self) -> Vec<Location> {
+        self.vm.reducer.levels.racy_in_jars()
+    }
+
+    /// Whether Java's memory model may allow more than the search so far has shown.
+    pub fn may_be_weak(self) -> bool {
+        let is_relaxed = self.vm.reducer.levels.assumptions().has(Assumption::RelaxedAccesses);
+        !self.variation().is_weak && (is_relaxed || !self.racy_locations().is_empty())
+    }
+
     /// Every object that a thread or a static field leads to. It costs the size of the heap.
     pub fn reachable(self) -> Vec<Ref> {
         Reach::new(&self).add(Reach::roots(&self.vm.state), |_, _| true)

@@ -22,10 +22,16 @@ pub struct Batch {
 impl Batch {
     /// `helpers` are the paths of further sources.
     pub fn compile(programs: Vec<Generated>, helpers: &[PathBuf]) -> Self {
+        let sources = programs.iter().map(|program| (program.name.clone(), program.source()));
+        Batch { folder: Batch::of_sources(sources, helpers).folder, programs }
+    }
+
+    /// Takes the name and the text of each class.
+    pub fn of_sources(sources: impl Iterator<Item = (String, String)>, helpers: &[PathBuf]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let files = programs.iter().map(|program| {
-            let file = format!("{}.java", program.name);
-            fs::write(folder.path().join(&file), program.source()).unwrap();
+        let files = sources.map(|(name, source)| {
+            let file = format!("{name}.java");
+            fs::write(folder.path().join(&file), source).unwrap();
             file
         });
         let status = tool("javac")
@@ -36,7 +42,7 @@ impl Batch {
             .args(files)
             .status();
         assert!(status.unwrap().success(), "javac refused a generated program");
-        Batch { programs, folder }
+        Batch { programs: Vec::new(), folder }
     }
 
     pub fn folder(&self) -> &Path {

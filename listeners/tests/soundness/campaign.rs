@@ -73,7 +73,7 @@ pub fn number(name: &str, default: u64) -> u64 {
         .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("INTERLEAF_{name} is a number")))
 }
 
-fn seeds() -> Option<Range<u64>> {
+pub fn seeds() -> Option<Range<u64>> {
     let seeds = setting("SEEDS")?;
     let range = seeds.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
     Some(range.expect("INTERLEAF_SEEDS is a range, such as 0..1000"))

@@ -36,7 +36,9 @@ impl Behaviour {
                 self.standstills.extend(deadlocks.iter().map(standstill_name));
                 self.outcomes.insert(outcome(view, class));
             }
-            Event::Stepped(_) => {}
+            Event::Stepped(_) => {
+                self.races.extend(view.unordered().iter().map(|race| race_name(machine, race.cell)))
+            }
         }
     }
 

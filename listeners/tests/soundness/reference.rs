@@ -8,7 +8,7 @@ use crate::explore::{Budget, Search, explore};
 use crate::generate::features::{self, Feature};
 use crate::generate::{Generated, Purpose};
 
-fn budget() -> Option<Budget> {
+pub fn budget() -> Option<Budget> {
     let states = number("STATES", 300_000);
     Some(Budget { states, instructions: states * 30 })
 }

@@ -4,6 +4,7 @@ mod deadlock;
 mod failure;
 mod hints;
 mod property;
+mod stale;
 mod stalls;
 
 use interleaf_jvm::{Halted, What};
@@ -46,6 +47,7 @@ pub fn explain(draft: &mut Draft, details: &Details, watch: Option<&Watch>) {
             trace.steps.last_mut().into_iter().for_each(|step| step.marked = true);
         }
     }
+    stale::explain(draft);
 }
 
 /// A thread that spins without touching anything shared still belongs in the cycle.

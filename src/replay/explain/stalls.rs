@@ -1,13 +1,13 @@
 //! Says what a stuck thread waits for, in the user's terms.
 
-use interleaf_jvm::{Activation, Cell, Moment, Ref, ThreadView, Until, ring_from};
+use interleaf_jvm::{Activation, Cell, Moment, Ref, ThreadView, Until, What, ring_from};
 use interleaf_listeners::{Cause, Hang};
 
 use crate::replay::calls::Kind;
 use crate::replay::draft::Draft;
 use crate::replay::names::{LOCKS, Names, simple_name};
 use crate::replay::ownership::entry_of;
-use crate::replay::usage::access_of;
+use crate::replay::usage::{access_of, what_of};
 use crate::replay::wording::receiver_of;
 use crate::report::listed;
 
@@ -80,6 +80,17 @@ pub fn pollers_wish(draft: &mut Draft, thread: &ThreadView) -> Wish {
             _ => None,
         }
     });
+    let missed =
+        cycle.iter().filter(|moment| moment.thread == thread.index).find_map(|moment| {
+            match what_of(moment) {
+                Some(&What::Miss { cell, newer, .. }) => Some((cell, newer)),
+                _ => None,
+            }
+        });
+    if let Some((cell, newer)) = missed {
+        let (variable, newer) = (draft.names.location(cell), draft.names.value_in(cell, newer));
+        return Wish::new(format!("in a loop, and never sees that {variable} has become {newer}"), None);
+    }
     let changes = |&(cell, _): &(Cell, _)| script.usage.is_written(cell);
     let Some((cell, call)) = polled.clone().find(changes).or(polled.clone().find(|read| read.1.is_none()))
     else {

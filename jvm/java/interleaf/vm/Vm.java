@@ -124,6 +124,9 @@ public final class Vm {
     public static native Object accessRef(int mode, Object base, long offset, Object first, Object second);
     /** Of a declared or inherited field, or -1. */
     public static native long fieldOffset(Class<?> type, String name);
+    public static native void fullFence();
+    public static native void acquireFence();
+    public static native void releaseFence();
     public static native Class<?> fieldType(Class<?> type, String name);
     public static native boolean isFinalField(Class<?> type, String name);
     /** Null unless the field is static. */

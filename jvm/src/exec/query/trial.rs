@@ -55,6 +55,7 @@ impl Trial {
     pub fn vet(&mut self, objects: &Objects<'_>, operation: &Operation) -> Option<String> {
         use Operation::*;
         let offence = match *operation {
+            Fence(_) => return None,
             Copy(copying) => {
                 let (source, target) = copying.cells(objects).next()?;
                 return self.read(objects, source, None).or_else(|| self.write(objects, target));

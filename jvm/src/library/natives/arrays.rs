@@ -81,6 +81,7 @@ fn element(env: &mut Env<'_, '_>, array: Ref, index: u32, change: Change, bits: 
         descriptor: Access::descriptor_of_size(bytes),
         element_bytes: Some(bytes as u8),
         operands: [bits, 0],
+        stale: None,
     }))
 }
 

@@ -6,12 +6,13 @@ use interleaf_classfile::arithmetic::Word;
 use interleaf_classfile::descriptor::{Primitive, class_name};
 
 use super::{NOTHING, Native, Table};
-use crate::access_mode::AccessMode;
+use crate::access_mode::{AccessMode, Order};
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::operation::{Access, Flow, Operation, Stop};
 use crate::program::layout::ELEMENTS_OFFSET;
 use crate::program::{Field, Shape, VM};
+use crate::state::weak::Fence;
 use crate::state::{Cell, Objects};
 
 pub const NATIVES: Table = &[
@@ -32,6 +33,9 @@ pub const NATIVES: Table = &[
             ),
             ("staticFieldHolder", native!(static_field_holder)),
             ("elementBytes", native!(element_bytes)),
+            ("fullFence", native!(|env| env.fence(Fence::Full))),
+            ("acquireFence", native!(|env| env.fence(Fence::Acquire))),
+            ("releaseFence", native!(|env| env.fence(Fence::Release))),
         ],
     ),
     (
@@ -44,10 +48,7 @@ pub const NATIVES: Table = &[
             ("pageSize", native!(|_| Ok(4096))),
             ("isBigEndian0", NOTHING),
             ("unalignedAccess0", NOTHING),
-            // Memory is sequentially consistent.
-            ("fullFence", NOTHING),
-            ("loadFence", NOTHING),
-            ("storeFence", NOTHING),
+            ("fullFence", native!(|env| env.fence(Fence::Full))),
             (
                 "throwException",
                 native!(|_, _: Ref, exception: Ref| Err::<(), _>(Stop::Throw(exception.non_null()?))),
@@ -93,7 +94,10 @@ fn access<T: Word>(
             Stop::unsupported("memory outside the fields and elements of Java objects is not supported")
         })?;
     let (mode, operands) = (AccessMode::from_code(mode), [first.word(), second.word()]);
-    env.commit(Operation::Access(Access { cell, mode, descriptor, element_bytes, operands }))
+    if mode.order != Order::Volatile {
+        env.note_relaxed(cell.location);
+    }
+    env.commit(Operation::Access(Access { cell, mode, descriptor, element_bytes, operands, stale: None }))
 }
 
 /// The cell at an offset, with the size of its elements if it is in an array.

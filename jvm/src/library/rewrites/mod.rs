@@ -13,9 +13,9 @@ mod tracking;
 
 use interleaf_classfile::{Bytecode, Insn, Kind, Member, Origin};
 
-use crate::code::BEGIN_TIMING;
+use crate::code::{BEGIN_TIMING, FREEZE};
 use crate::jdk::{READ_WRITE_SYNC, SCHEDULED_TASK};
-use crate::program::{Method, Program, VM};
+use crate::program::{Class, Method, Program, VM};
 
 /// Calls one of the natives of `interleaf.vm.Vm`, which that class need not declare.
 fn native(name: &str, descriptor: &str) -> Insn {
@@ -37,6 +37,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         caches::bypass_thread_locals(&class.name, &mut bytecode);
         caches::guard_fills(&class.name, method, &mut bytecode);
     }
+    freeze_finals(class, &method.name, &mut bytecode);
     if class.origin == Origin::User {
         surroundings::weaken_updates(&mut bytecode);
         tracking::insert(bytecode, program.settings.tracking)
@@ -67,6 +68,23 @@ fn register_deadline(class: &str, method: &str, bytecode: &mut Bytecode) {
             bytecode.insns[end].clone(),
         ];
         bytecode.insns[end] = Insn::Goto(bytecode.append(bytecode.points[end], ending));
+    }
+}
+
+/// Makes a constructor that sets a final reference end by freezing it (JLS 17.5.1).
+fn freeze_finals(class: &Class, method: &str, bytecode: &mut Bytecode) {
+    let has_finals =
+        || class.fields.iter().any(|field| field.is_final() && field.holds_ref() && !field.is_static());
+    let keeps_this = || !bytecode.insns.iter().any(|insn| matches!(insn, Insn::Store(_, 0)));
+    if method != "<init>" || !has_finals() || !keeps_this() {
+        return;
+    }
+    for index in 0..bytecode.insns.len() {
+        if matches!(bytecode.insns[index], Insn::Return(None)) {
+            let ending =
+                [Insn::Load(Kind::Ref, 0), native(FREEZE, "(Ljava/lang/Object;)V"), Insn::Return(None)];
+            bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], ending));
+        }
     }
 }
 

@@ -86,11 +86,11 @@ public class VarHandle_ {
     @Only(from = 17) public VarHandle withInvokeExactBehavior() { return (VarHandle) (Object) this; }
     @Only(from = 17) public VarHandle withInvokeBehavior() { return (VarHandle) (Object) this; }
 
-    public static void fullFence() {}
-    public static void acquireFence() {}
-    public static void releaseFence() {}
-    public static void loadLoadFence() {}
-    public static void storeStoreFence() {}
+    public static void fullFence() { Vm.fullFence(); }
+    public static void acquireFence() { Vm.acquireFence(); }
+    public static void releaseFence() { Vm.releaseFence(); }
+    public static void loadLoadFence() { Vm.acquireFence(); }
+    public static void storeStoreFence() { Vm.releaseFence(); }
 
     @Added private Object base(int mode, Object target) {
         if (isFinal && mode >> OPERATION_SHIFT != GET) {

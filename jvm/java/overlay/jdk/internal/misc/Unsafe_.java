@@ -29,6 +29,10 @@ public class Unsafe_ {
         return field.getDeclaringClass();
     }
 
+    // From JDK 18 on, their own code is a full fence, which HotSpot replaces with less.
+    public void loadFence() { Vm.acquireFence(); }
+    public void storeFence() { Vm.releaseFence(); }
+
     public Object allocateInstance(Class<?> type) {
         return Vm.allocate(type);
     }

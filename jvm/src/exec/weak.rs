@@ -1,0 +1,415 @@
+//! Operations under Java's memory model: the choice of what an access sees, and what orders one thread after
+//! another.
+
+use interleaf_classfile::arithmetic::Word;
+use interleaf_scheduler::{Choice, Fault};
+use rustc_hash::FxHashSet;
+
+use super::Vm;
+use crate::access_mode::{Change, Order};
+use crate::code::Pc;
+use crate::ids::Ref;
+use crate::jdk::{self, Owner};
+use crate::location::Location;
+use crate::operation::{
+    Access, Copying, Flow, OnClass, OnLock, OnSelf, OnThread, OnWaitSet, Operation, Stop, What,
+};
+use crate::reduce::{Assumption, Audience, Race, RacingAccess};
+use crate::state::weak::{Author, Channel, Deed, Fact, Fence, Ledger, Place, Request};
+use crate::state::{Cell, Need, State, Status, Until, Wake};
+
+/// So many cells may have a write that not every thread knows of.
+const MOST_CELLS: usize = 100_000;
+
+impl Vm<'_> {
+    #[inline(never)]
+    pub(super) fn commit_weakly(&mut self, operation: &Operation) -> Flow<u64> {
+        if self.state.weak.current().is_none() {
+            let count = self.state.threads.count();
+            self.state.weak.edit().add_threads(count, self.actor.thread);
+        }
+        match *operation {
+            Operation::Access(access) => return self.access_weakly(access),
+            Operation::Copy(copying) if self.is_watched_copy(copying)? => return Ok(false.word()),
+            Operation::Fence(Fence::Acquire | Fence::Full) => self.reducer.levels.demand(Fact::Fences)?,
+            _ => {}
+        }
+        let answer = self.commit_as_ordered(operation)?;
+        self.synchronize(operation, answer);
+        Ok(answer)
+    }
+
+    /// Ends a step.
+    pub(super) fn settle(&mut self, is_alive: bool) {
+        let State { weak, threads, .. } = &mut self.state;
+        let ledger = if is_alive || weak.current().is_none() { weak.edited() } else { Some(weak.edit()) };
+        ledger.into_iter().for_each(|ledger| ledger.settle(threads, self.reducer.levels.tracked()));
+        weak.end_step();
+    }
+
+    fn ledger(&self) -> &Ledger {
+        self.state.weak.current().expect("the first operation makes one")
+    }
+
+    fn has(&self, fact: Fact) -> bool {
+        self.reducer.levels.tracked().has(fact)
+    }
+
+    pub(super) fn acquire(&mut self, object: Ref, channel: Channel) {
+        let thread = self.actor.thread;
+        if self.state.weak.current().is_some_and(|ledger| ledger.has_news(thread, object, channel)) {
+            self.state.weak.edit().acquire(thread, object, channel);
+        }
+    }
+
+    fn release(&mut self, object: Ref, channel: Channel) {
+        let thread = self.actor.thread;
+        if self.state.weak.current().is_some_and(|ledger| ledger.has_to_tell(thread, Order::Release)) {
+            self.state.weak.edit().release(thread, object, channel);
+        }
+    }
+
+    /// The edges of happens-before that an operation makes, given the word that it gave.
+    fn synchronize(&mut self, operation: &Operation, answer: u64) {
+        use Operation::*;
+        let (me, is_done, is_true) =
+            (self.actor.thread, answer == Wake::Done as u64, bool::from_word(answer));
+        let own = self.state.threads[me].object;
+        match *operation {
+            Lock(lock, OnLock::Acquire { .. }) if is_done => self.after_locking(lock),
+            Lock(lock, OnLock::Try) if is_true => self.after_locking(lock),
+            Lock(lock, OnLock::Share { .. }) if is_done => self.acquire(lock, Channel::Unlock),
+            Lock(lock, OnLock::Try | OnLock::IsHeld) => {
+                [Channel::Lock, Channel::Unlock].into_iter().for_each(|channel| self.acquire(lock, channel));
+            }
+            Lock(lock, OnLock::Release { .. }) | WaitSet(lock, OnWaitSet::Enter) => {
+                self.release(lock, Channel::Unlock);
+            }
+            Lock(lock, OnLock::Unshare) => self.release(lock, Channel::Unshare),
+            AwaitValue { cell, .. } if is_done => self.acquire_cell(cell),
+
+            Thread(thread, OnThread::Join(_)) if is_done => self.join_weakly(thread),
+            Thread(thread, OnThread::Liveness | OnThread::Status) if answer == Status::Terminated as u64 => {
+                self.join_weakly(thread);
+            }
+            Thread(_, OnThread::Status) => {
+                self.state.weak.edit().note_race(me, self.reducer.levels.tracked())
+            }
+            Thread(thread, OnThread::Interrupt) => {
+                [Channel::Interrupt, Channel::Unpark]
+                    .into_iter()
+                    .for_each(|channel| self.release(thread, channel));
+            }
+            Thread(thread, OnThread::IsInterrupted) if is_true => self.acquire(thread, Channel::Interrupt),
+            Own(OnSelf::TakeInterrupt) if is_true => self.acquire(own, Channel::Interrupt),
+            Thread(thread, OnThread::Unpark) => self.release(thread, Channel::Unpark),
+            Own(OnSelf::Park { .. }) if is_done => self.acquire(own, Channel::Unpark),
+            Own(OnSelf::AwaitOthers) => {
+                let State { threads, weak, .. } = &mut self.state;
+                let ended = (0..threads.count()).filter(|&other| !threads[other].is_alive());
+                ended.for_each(|other| weak.edit().join(me, other));
+            }
+
+            Class(mirror, OnClass::EndInitializing { .. }) => self.release(mirror, Channel::Initialization),
+            Class(mirror, OnClass::AwaitInitializer | OnClass::BeginInitializing) => {
+                self.acquire(mirror, Channel::Initialization);
+            }
+            Fence(fence) => self.state.weak.edit().fence(me, fence),
+
+            Access(_)
+            | Copy(_)
+            | AwaitValue { .. }
+            | IdentityHash(_)
+            | Lock(..)
+            | WaitSet(..)
+            | Thread(..)
+            | Own(_)
+            | Clock(_)
+            | Failures(_)
+            | Run(_)
+            | IsTracked(_)
+            | Track(_) => {}
+        }
+    }
+
+    fn after_locking(&mut self, lock: Ref) {
+        [Channel::Unlock, Channel::Unshare].into_iter().for_each(|channel| self.acquire(lock, channel));
+        if self.reducer.levels.is_exposed(self.state.objects.site(lock).monitor()) {
+            self.release(lock, Channel::Lock);
+        }
+    }
+
+    fn join_weakly(&mut self, thread: Ref) {
+        if let Some(ended) = self.state.objects.thread_index(thread) {
+            self.state.weak.edit().join(self.actor.thread, ended);
+        }
+    }
+
+    /// As a volatile read of the library's does.
+    fn acquire_cell(&mut self, cell: Cell) {
+        let (request, latest) =
+            (Request { order: Order::Volatile, reads: true }, self.state.objects.word_at(cell));
+        let deed = self.deed(cell, request, latest, self.calls.pc);
+        self.state.weak.edit().record(&deed, self.reducer.levels.tracked());
+    }
+
+    /// A constructor that has written final references ends.
+    #[cold]
+    pub(super) fn freeze(&mut self, object: Ref) {
+        if self.has(Fact::Freezes(self.state.objects.heap.header(object).class())) {
+            self.release(object, Channel::Freeze);
+        }
+    }
+
+    /// The thread has come upon an object through a race.
+    fn thaw(&mut self, object: Ref) -> Flow<()> {
+        let (program, objects) = (self.program, &self.state.objects);
+        if object.0 < self.state.globals.initial_top {
+            return Ok(());
+        }
+        let fields = program.lineage(objects.class_of(object)).flat_map(|class| &class.fields);
+        let finals = fields.filter(|field| field.is_final() && field.holds_ref() && !field.is_static());
+        let mut pending: Vec<_> = finals.map(|field| objects.heap.get_ref(object, field.slot)).collect();
+        if pending.is_empty() {
+            return Ok(());
+        }
+        self.reducer.levels.demand(Fact::Freezes(objects.class_of(object).id))?;
+        if !self.ledger().has_news(self.actor.thread, object, Channel::Freeze) {
+            return Ok(());
+        }
+        let mut reached = FxHashSet::default();
+        while let Some(next) = pending.pop() {
+            if !next.is_null() && next != object && reached.insert(next) {
+                pending.extend(objects.layout(next).ref_slots().map(|slot| objects.heap.get_ref(next, slot)));
+            }
+        }
+        self.state.weak.edit().acquire_frozen(self.actor.thread, object, reached.into_iter());
+        Ok(())
+    }
+
+    /// On whose behalf the running code makes an access, and where that one's own code is.
+    pub(super) fn owner_of_access(&mut self, location: Location) -> (Owner, Pc) {
+        let program = self.program;
+        let is_trusted = *self.linker.trusted.entry(location).or_insert_with(|| {
+            program.field_of(location).is_some_and(|field| {
+                let class = program.class(field.class);
+                program.users_host(class).is_none()
+                    && jdk::is_trusted(&class.name, &field.name, field.is_static())
+            })
+        });
+        let stack = self.stack();
+        let owners = stack.pcs().map(|pc| (stack.code.code_at(pc).owner, pc));
+        let found = owners.take_while(|_| !is_trusted).find(|(owner, _)| *owner != Owner::Caller);
+        found.unwrap_or((Owner::Jdk, self.calls.pc))
+    }
+
+    /// Has the program's own use of a cell kept track of, if another thread can have written it.
+    fn watch(&mut self, object: Ref, location: Location, is_write: bool) -> Flow<()> {
+        let is_early = object.0 < self.state.globals.initial_top;
+        if is_early && self.reducer.is_free(self.program, location, is_write) {
+            return Ok(());
+        }
+        self.reducer.levels.demand(Fact::Watched(location))
+    }
+
+    /// Whether the elements must be copied one by one.
+    fn is_watched_copy(&mut self, Copying { source, target, .. }: Copying) -> Flow<bool> {
+        let [from, to] = [source, target].map(|array| self.state.objects.site(array).contents());
+        let is_shared = self.state.objects.heap.header(source).is_shared();
+        let is_programs = is_shared && self.owner_of_access(from).0 == Owner::Program;
+        if is_programs {
+            self.watch(source, from, false)?;
+        }
+        Ok(is_programs && self.has(Fact::Watched(from)) || self.has(Fact::Watched(to)))
+    }
+
+    fn deed(&self, cell: Cell, request: Request, latest: u64, pc: Pc) -> Deed {
+        let thread = self.actor.thread;
+        Deed {
+            place: (cell.object, cell.offset),
+            location: cell.location,
+            holds_refs: self.state.objects.holds_ref(cell),
+            request,
+            source: None,
+            latest,
+            written: None,
+            author: Author { thread, object: self.state.threads[thread].object, pc },
+            can_be_missed: self.has(Fact::Watched(cell.location)),
+            counts_stale_reads: self.program.settings.observe_locks,
+        }
+    }
+
+    fn access_weakly(&mut self, mut access: Access) -> Flow<u64> {
+        let (cell, me) = (access.cell, self.actor.thread);
+        let (location, place) = (cell.location, (cell.object, cell.offset));
+        let is_shared = self.state.objects.heap.header(cell.object).is_shared();
+        let (reads, may_write) = (access.mode.change != Change::Set, access.mode.change != Change::Get);
+        let is_plain = access.mode.order == Order::Plain;
+        let is_unseen = !is_shared && (!may_write || is_plain && !self.has(Fact::Watched(location)));
+        if is_unseen || self.program.field_of(location).is_some_and(|field| field.is_final()) {
+            return self.commit_as_ordered(&Operation::Access(access));
+        } else if access.is_of_other_size() {
+            let answer = self.commit_as_ordered(&Operation::Access(access))?;
+            let cells = access.further_cells().chain([cell]).filter(|_| may_write);
+            cells.for_each(|cell| self.state.weak.edit().forget((cell.object, cell.offset)));
+            return Ok(answer);
+        }
+
+        let (owner, pc) = self.owner_of_access(location);
+        let is_programs = owner == Owner::Program && is_shared;
+        if is_programs && (reads || !is_plain || self.program.settings.observed.races) {
+            self.watch(cell.object, location, may_write)?;
+        }
+        let is_watched = self.has(Fact::Watched(location));
+        let request = Request { order: self.order_of(&access, owner, is_watched), reads };
+        if self.has(Fact::Mended(location)) {
+            access.mode.order = Order::Volatile;
+        }
+        if is_watched && request.order != Order::Plain {
+            self.reducer.levels.demand(Fact::Coherent(location))?;
+        }
+        let latest = self.state.objects.word_at(cell);
+        let mut deed = self.deed(cell, request, latest, pc);
+        if !is_watched && self.ledger().history(place).is_none() {
+            let passes_on =
+                (may_write || request.is_volatile()) && self.ledger().has_to_tell(me, request.order);
+            if !passes_on {
+                return self.commit_as_ordered(&Operation::Access(access));
+            }
+        }
+        let is_explored = is_programs && is_watched;
+        // An atomic section stands for a lock.
+        let has_options = is_explored
+            && self.state.threads[me].atomic_depth == 0
+            && (reads || self.has(Fact::Coherent(location)));
+        let mut newer = None;
+        if has_options {
+            deed.source = self.choose_source(&mut access, request)?;
+            newer = self.ledger().history(place).filter(|_| access.stale.is_some()).map(|history| {
+                let last = &history.writes[history.last()];
+                What::Miss {
+                    cell,
+                    newer: self.state.objects.typed_value(cell, last.value),
+                    writer: last.author.thread,
+                }
+            });
+        }
+        let (seen, written) = access.outcome(&self.state.objects);
+        let rival = (is_explored && self.program.settings.observed.races)
+            .then(|| self.ledger().rival(me, place, request.order == Order::Plain, written.is_some()));
+        let answer = self.commit_as_ordered(&Operation::Access(access)).inspect_err(|stop| {
+            if has_options && matches!(stop, Stop::Rest) {
+                self.state.threads.edit(me).need =
+                    Need { until: Until::seeing(cell, request), ..Need::default() };
+            }
+        })?;
+        newer.into_iter().for_each(|newer| self.show(|| newer));
+
+        deed.written = written
+            .map(|value| if access.stale.is_some() { value } else { self.state.objects.word_at(cell) });
+        // The library's own atomics are of the same classes as the program's.
+        let is_settled =
+            |ledger: &Ledger| ledger.history(place).is_none_or(|all| all.writes[all.last()].is_known_to_all);
+        deed.can_be_missed &= owner == Owner::Program || is_plain || !is_settled(self.ledger());
+        if let Some(Some((other, is_write))) = rival {
+            self.note_unordered(cell, [(other, is_write), (deed.author, written.is_some())]);
+        }
+        let is_news = self.record(&deed, rival.is_some() && written.is_none())?;
+        if reads && deed.holds_refs {
+            self.state.objects.share(Ref::from_word(seen));
+            if is_news {
+                self.thaw(Ref::from_word(seen))?;
+            }
+        }
+        Ok(answer)
+    }
+
+    fn order_of(&self, access: &Access, owner: Owner, is_watched: bool) -> Order {
+        let (location, levels) = (access.cell.location, &self.reducer.levels);
+        if self.has(Fact::Mended(location)) {
+            return Order::Volatile;
+        }
+        let is_trusted_race =
+            access.mode.order == Order::Plain && owner != Owner::Program && levels.is_exposed(location);
+        if is_trusted_race && owner == Owner::Foreign {
+            levels.note_foreign_race(location);
+        }
+        // A library that publishes an object through a race is trusted to publish all of it.
+        match access.mode.change {
+            _ if !is_trusted_race || is_watched || !self.state.objects.holds_ref(access.cell) => {
+                access.mode.order
+            }
+            Change::Get => Order::Acquire,
+            _ => Order::Release,
+        }
+    }
+
+    /// Takes the option that the scheduler picked, or rests so that it can pick one.
+    fn choose_source(&mut self, access: &mut Access, request: Request) -> Flow<Option<usize>> {
+        let (cell, me, levels) = (access.cell, self.actor.thread, &self.reducer.levels);
+        let place: Place = (cell.object, cell.offset);
+        if request.is_volatile() {
+            levels.demand(Fact::Volatiles)?;
+        }
+        if !self.ledger().is_informed(me, place, request, levels.tracked()) {
+            levels.demand(Fact::Racing(cell.location, me))?;
+        }
+        let (options, last_is_stubborn) = self.ledger().options(me, place, request);
+        let option = if options.len() > 1 { self.choose(Until::seeing(cell, request))? as usize } else { 0 };
+        self.resumed = None;
+        if last_is_stubborn && option == options.len() - 1 {
+            self.state.weak.edit().is_stubborn = true;
+        }
+        let source = options[option];
+        let Some(history) = self.ledger().history(place).filter(|history| source < history.last()) else {
+            return Ok(None);
+        };
+        access.stale = Some(history.writes[source].value);
+        if access.outcome(&self.state.objects).1.is_some()
+            && !history.has_room_after(source, request.is_volatile())
+        {
+            // How many options there are cannot depend on the operands, so this one repeats the first.
+            access.stale = None;
+        }
+        Ok(access.stale.and(Some(source)))
+    }
+
+    /// Gives whether it has read a write of which its thread knew nothing.
+    fn record(&mut self, deed: &Deed, notes_read: bool) -> Flow<bool> {
+        let (ledger, levels) = (self.state.weak.edit(), &self.reducer.levels);
+        let is_news = ledger.record(deed, levels.tracked());
+        if notes_read {
+            ledger.note_read(deed, levels.tracked());
+        }
+        if !ledger.trim(deed.place, &self.state.threads, levels.tracked()) {
+            levels.assumptions().rely_on(Assumption::ShortHistories);
+        }
+        if ledger.cell_count() > MOST_CELLS {
+            let limit =
+                format!("more than {MOST_CELLS} variables have writes that some thread does not know of");
+            return Err(Fault::Limit(limit).into());
+        }
+        Ok(is_news)
+    }
+
+    fn note_unordered(&mut self, cell: Cell, accesses: [(Author, bool); 2]) {
+        let access = |(Author { thread, object, pc }, is_write)| RacingAccess {
+            choice: Choice { thread, option: 0 },
+            thread: object,
+            is_write,
+            position: self.linker.map.position(pc),
+        };
+        self.unordered.push(Race { cell, accesses: accesses.map(access) });
+    }
+
+    /// Notes a mode weaker than volatile, which calls for a search under the memory model.
+    #[inline]
+    pub(super) fn note_relaxed(&mut self, location: Location) {
+        if self.actor.audience == Audience::Others
+            && self.reducer.levels.is_contended(location)
+            && self.owner_of_access(location).0 == Owner::Program
+        {
+            self.reducer.levels.assumptions().rely_on(Assumption::RelaxedAccesses);
+        }
+    }
+}

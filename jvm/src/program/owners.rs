@@ -1,0 +1,37 @@
+//! Whose accesses the memory model is explored for.
+
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Class, Program, locked};
+use crate::ids::ClassId;
+use crate::jdk::{self, Owner};
+
+#[derive(Default)]
+pub(super) struct Owners {
+    /// The jar with the main class, which is the user's own.
+    main_jar: OnceLock<Option<usize>>,
+    known: Mutex<FxHashMap<ClassId, Owner>>,
+}
+
+impl Program {
+    pub(crate) fn note_main_class(&self, name: &str) {
+        self.owners.main_jar.get_or_init(|| self.jar_of(&name.replace('.', "/")));
+    }
+
+    fn jar_of(&self, class: &str) -> Option<usize> {
+        self.on_class_path(class).and_then(|(_, jar)| jar)
+    }
+
+    pub(crate) fn owner(&self, class: &Class) -> Owner {
+        let Some(host) = self.users_host(class) else { return jdk::owner_of(&class.name) };
+        if let Some(&owner) = locked(&self.owners.known).get(&host.id) {
+            return owner;
+        }
+        let is_own = |jar| self.settings.checks_jars || self.owners.main_jar.get() == Some(&Some(jar));
+        let owner = if self.jar_of(&host.name).is_none_or(is_own) { Owner::Program } else { Owner::Foreign };
+        locked(&self.owners.known).insert(host.id, owner);
+        owner
+    }
+}
