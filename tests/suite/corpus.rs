@@ -98,4 +98,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(concurrent first hangs language library library_steps models monitors quiet_failures races reductions regressions surroundings temporal traps verify);
+groups!(concurrent first hangs language library library_steps memory models monitors quiet_failures races reductions regressions surroundings temporal traps verify);
