@@ -234,7 +234,8 @@ impl Vm<'_> {
             latest,
             written: None,
             author: Author { thread, object: self.state.threads[thread].object, pc },
-            can_be_missed: self.has(Fact::Watched(cell.location)),
+            can_be_missed: self.has(Fact::Watched(cell.location))
+                && self.state.threads[thread].atomic_depth == 0,
             counts_stale_reads: self.program.settings.observe_locks,
         }
     }
@@ -278,7 +279,7 @@ impl Vm<'_> {
             }
         }
         let is_explored = is_programs && is_watched;
-        // An atomic section stands for a lock.
+        // An atomic section sees the latest writes, and all see its own.
         let has_options = is_explored
             && self.state.threads[me].atomic_depth == 0
             && (reads || self.has(Fact::Coherent(location)));

@@ -103,11 +103,8 @@ impl Access {
         let ((old, new), (bytes, kind)) = (self.outcome(objects), Self::type_of(self.descriptor));
         let Cell { object, offset, .. } = self.cell;
         match new {
-            Some(value) if self.stale.is_some() => {
-                if kind == Kind::Ref {
-                    objects.share(Ref::from_word(value));
-                }
-            }
+            Some(value) if self.stale.is_some() && kind == Kind::Ref => objects.share(Ref::from_word(value)),
+            Some(_) if self.stale.is_some() => {}
             Some(value) if self.element_bytes.is_some() && kind != Kind::Ref => {
                 objects.heap.set_unaligned(object, offset, bytes, value);
             }

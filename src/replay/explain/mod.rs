@@ -8,7 +8,7 @@ mod stale;
 mod stalls;
 
 use interleaf_jvm::{Halted, What};
-use interleaf_listeners::{Exit, Hang, Standstill, Uncaught, Unread};
+use interleaf_listeners::{Accessor, DataRace, Exit, Hang, RacyVariable, Standstill, Uncaught, Unread};
 use interleaf_scheduler::Details;
 
 pub use deadlock::obstacles_in_libraries;
@@ -28,6 +28,18 @@ pub fn explain(draft: &mut Draft, details: &Details, watch: Option<&Watch>) {
     let failure = draft.script.view.failure().filter(|failure| failure.halted != Some(Halted::Assertion));
     if let Some(race) = draft.execution.race {
         explain_race(draft, race);
+    } else if let Some(DataRace { variable, accessors: [first, second], .. }) = details.get() {
+        let name = if let RacyVariable::Field { name, .. } = variable { name } else { "an array element" };
+        let verb = |accessor: &Accessor| if accessor.is_write { "writes" } else { "reads" };
+        draft.error.summary = format!(
+            "Data race on {name}: {} {} it, and later {} {} it. Nothing that lies between the two orders them.",
+            first.thread,
+            verb(first),
+            second.thread,
+            verb(second),
+        );
+        draft.error.trace.steps.last_mut().into_iter().for_each(|step| step.marked = true);
+        return;
     } else if let Some(failure) = failure.filter(|_| details.get::<Uncaught>().is_some()) {
         failure::explain(draft, failure.thread, &failure.chain, "");
     } else if details.get::<Standstill>().is_some() || details.get::<Hang>().is_some() {

@@ -160,7 +160,8 @@ impl Candidate<'_> {
             }
             let (writes, source) = (self.writes_to(statement.variable), self.sources[index]);
             if !self.is_coherent(statement.variable) {
-                let hides = |write: usize| source.is_none_or(|source| known[write] >> source & 1 != 0);
+                let follows = Relation(known.iter().map(|set| set & writes).collect()).closed().0;
+                let hides = |write: usize| source.is_none_or(|source| follows[write] >> source & 1 != 0);
                 if statement.reads() && members(known[index] & writes).any(hides) {
                     return false;
                 }
