@@ -7,6 +7,7 @@ mod confinement;
 mod coverage;
 mod extent;
 mod graph;
+mod induction;
 mod machine_settings;
 mod mutation;
 mod selection;
@@ -64,13 +65,14 @@ pub struct Check {
     /// The program's files, if they have been found already, and the time that it took.
     located: Option<(Located, Duration)>,
     confinement: Option<Confinement>,
+    is_induction: bool,
 }
 
 impl Check {
     pub fn new(mut config: Config) -> Self {
         config.expand_listener_aliases();
         let (stop, own_listeners, role) = Default::default();
-        Self { config, stop, own_listeners, role, located: None, confinement: None }
+        Self { config, stop, own_listeners, role, located: None, confinement: None, is_induction: false }
     }
 
     /// A check of somebody else's program, which took `spent` of the time limit to find and compile.
@@ -103,7 +105,8 @@ impl Check {
         let spent = self.located.as_ref().map_or(Duration::ZERO, |located| located.1);
         let clock = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         let mut report = self.blank_report();
-        let filled = panic::catch_unwind(AssertUnwindSafe(|| self.fill(&mut report, clock, observer)));
+        let fill = if self.is_induction { Self::prove } else { Self::fill };
+        let filled = panic::catch_unwind(AssertUnwindSafe(|| fill(self, &mut report, clock, observer)));
         if let Err(fault) = filled.unwrap_or_else(|payload| Err(defect(&*payload))) {
             report.verdict = fault.into();
         }
@@ -152,17 +155,7 @@ impl Check {
         let formulas = Formulas::read(&self.config)?;
         report.properties = formulas.results().chain(selection.properties.iter().cloned()).collect();
 
-        let located = match &self.located {
-            Some((located, _)) => located.clone(),
-            None => locate(&self.config, &mut Compiler::default(), &mut budget, &|note| observer.note(note))?,
-        };
-        report.subject.class.clone_from(&located.class);
-        report.subject.class_file = Some(located.file.clone());
-        report.warnings.extend_from_slice(&located.warnings);
-        if self.config.is_set(keys::REPORT_PROOF) {
-            report.subject.digest =
-                Some(report.subject.digest_while(&located.class_path, &|| budget.check())?);
-        }
+        let located = self.find_program(&mut budget, observer, report)?;
         let sources = Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path };
         let mut program = Program::open(&sources, settings)?;
         let properties = Properties::bind(formulas, &mut program, &located)?;
@@ -182,6 +175,26 @@ impl Check {
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
         report.warnings.extend(users.filter_map(|class| located.stale_warning(&class.dotted_name())));
         explored
+    }
+
+    fn find_program(
+        &self,
+        budget: &mut Budget,
+        observer: &dyn Observer,
+        report: &mut Report,
+    ) -> Result<Located, Fault> {
+        let located = match &self.located {
+            Some((located, _)) => located.clone(),
+            None => locate(&self.config, &mut Compiler::default(), budget, &|note| observer.note(note))?,
+        };
+        report.subject.class.clone_from(&located.class);
+        report.subject.class_file = Some(located.file.clone());
+        report.warnings.extend_from_slice(&located.warnings);
+        if self.config.is_set(keys::REPORT_PROOF) {
+            report.subject.digest =
+                Some(report.subject.digest_while(&located.class_path, &|| budget.check())?);
+        }
+        Ok(located)
     }
 
     fn explore(

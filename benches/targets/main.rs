@@ -21,7 +21,7 @@ const LONG: [&str; 3] = ["LockFreeStack 3 3", "BarrierSimulation 8 2 10", "Cache
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("small", |bench| bench.against_jpf("small")),
     ("medium", |bench| bench.against_jpf("medium")),
     ("large", |bench| bench.alone("large")),
@@ -33,6 +33,7 @@ const GROUPS: [Group; 11] = [
     ("memory", Bench::visited_set),
     ("limits", limits::run),
     ("grading", grading::run),
+    ("proofs", Bench::proofs),
 ];
 
 struct Bench {
@@ -146,6 +147,14 @@ impl Bench {
             let mut command = with_words(Command::new(env!("CARGO_BIN_EXE_interleaf")), arguments);
             command.current_dir(ROOT);
             println!("| {arguments} | {} |", measure(command, expected));
+        }
+    }
+
+    fn proofs(&self) {
+        for name in ["buffer", "ring-buffer", "readers-writers", "permits", "barrier", "climb", "peterson"] {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_interleaf"));
+            command.arg("prove").arg(repository(&format!("jpf-configs/proofs/{name}.jpf")));
+            println!("| {name} | {} |", measure(command, "No assertion"));
         }
     }
 

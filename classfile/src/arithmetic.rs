@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
     Sub,
@@ -21,7 +21,7 @@ pub enum Operator {
     Compare(Ordering),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Binary(Kind, Operator),
     Negate(Kind),

@@ -8,7 +8,7 @@ use noak::reader::cpool::MethodKind;
 use crate::arithmetic::{Arithmetic, Operator};
 use crate::{Kind, Probe, Signature};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     pub class: String,
     pub name: String,

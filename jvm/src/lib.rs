@@ -39,12 +39,12 @@ pub use exec::{
 pub use ids::{ClassId, MethodId, Ref};
 pub use interleaf_classfile::arithmetic::{Arithmetic, Operator};
 pub use interleaf_classfile::descriptor::{class_name, descriptor_of};
-pub use interleaf_classfile::{Kind, Origin, Probe, Probing, Signature};
+pub use interleaf_classfile::{Definition, Kind, Origin, Probe, Probing, Signature};
 pub use jdk::TESTED_RELEASES;
 pub use listener::{Finding, Identities, Listener, Listeners, ObjectId};
 pub use location::Location;
 pub use machine::{Inquiry, Machine, Progress};
-pub use mutation::mutations;
+pub use mutation::{mutations, written_class};
 pub use operation::What;
 pub use program::{
     Activity, Change, Class, ClassFilter, EmbeddedClasses, Entry, Field, Loop, MemoryAccount, Method,

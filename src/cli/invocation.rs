@@ -16,6 +16,7 @@ pub(super) struct Invocation {
     pub matches: ArgMatches,
     pub mutates: bool,
     pub grades: bool,
+    pub proves: bool,
     /// The `+key=value` words, without their first `+`.
     settings: Vec<String>,
     pub config_files: Vec<PathBuf>,
@@ -29,10 +30,13 @@ impl Invocation {
     pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Self, clap::Error> {
         let mut words = words.into_iter().peekable();
         let grades = words.next_if_eq(options::GRADE).is_some();
-        let mutates = !grades && words.next_if_eq(options::MUTATE).is_some();
+        let mut takes = |word| !grades && words.next_if_eq(word).is_some();
+        // `mutate prove` and `prove mutate` are the same.
+        let (proves, mutates) = (takes(options::PROVE), takes(options::MUTATE));
+        let proves = proves || takes(options::PROVE);
         let mut command = if grades { options::grade() } else { options::command() };
         let mut for_clap = vec![if grades { "interleaf grade" } else { "interleaf" }.to_owned()];
-        if !mutates && words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
+        if !mutates && !proves && words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
             for_clap.extend(&mut words);
         }
         let known = |word: &str| {
@@ -83,7 +87,7 @@ impl Invocation {
         }
         let matches = command.try_get_matches_from_mut(for_clap)?;
         let mutates = mutates || grades && matches.get_flag("mutate");
-        Ok(Self { matches, mutates, grades, settings, config_files, folders, free, warnings })
+        Ok(Self { matches, mutates, grades, proves, settings, config_files, folders, free, warnings })
     }
 
     /// The configuration that this command line gives to `file`, before any free argument.

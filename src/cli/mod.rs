@@ -60,6 +60,9 @@ fn run() -> Result<u8, Fault> {
     match invocation.matches.subcommand() {
         Some((name, matches)) => run_subcommand(name, matches).map(|()| 0),
         None if invocation.grades => grade::run(&invocation),
+        None if invocation.is_batch() && invocation.proves => {
+            Err(Fault::BadInput("prove takes one class. Name one .jpf file, class or .java file.".into()))
+        }
         None if invocation.is_batch() && invocation.mutates => Err(Fault::BadInput(
             "mutate takes one program. Name one .jpf file, class, .java file or jar.".into(),
         )),

@@ -60,6 +60,7 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
 ];
 
 pub(super) const MUTATE: &str = "mutate";
+pub(super) const PROVE: &str = "prove";
 pub(super) const GRADE: &str = "grade";
 
 /// The options of a check that `grade` lists in its help.
@@ -70,6 +71,7 @@ const USAGE: &str = "\
 interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf [options] [+key=value ...] (folder | a.jpf b.jpf ...)
        interleaf mutate [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
+       interleaf [mutate] prove [options] +property.invariant=... (app.jpf | Class | File.java)
        interleaf grade [--harness Harness.java ...] --out DIR [options] [+key=value ...] folder
        interleaf <command>";
 
@@ -81,6 +83,8 @@ Examples:
   interleaf +listener=.listener.PreciseRaceDetector app.jar
                                           Look for data races too
   interleaf mutate Main.java              See whether the check catches seeded faults
+  interleaf prove '+property.invariant=count >= 0' Buffer.java
+                                          Prove an invariant for any number of threads
   interleaf --junit-xml out.xml handins   Check every .jpf file under a folder
   interleaf grade --harness Harness.java --out results handins
                                           Grade every submission in a folder
@@ -143,12 +147,16 @@ fn verbose() -> Arg {
     flag("verbose").short('v').action(ArgAction::Count).help("Log what interleaf does; -vv logs more")
 }
 
-fn subcommands() -> [Command; 5] {
+fn subcommands() -> [Command; 6] {
     [
         grade(),
         // Only for the help and the completions: `Invocation` takes this word out before clap sees it.
         Command::new(MUTATE)
             .about("Verify a program, then seed one fault at a time: 0 all caught, 1 some survive, else 3")
+            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
+            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
+        Command::new(PROVE)
+            .about("Prove a class's invariant by induction, with z3: 0 inductive, 3 not inductive")
             .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
             .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
         Command::new("init")

@@ -26,7 +26,8 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
     let terminal =
         Terminal { publisher: &publisher, printed: Cell::new(print(&listing.unwrap_or_default())) };
     let run = if invocation.mutates { Check::mutate } else { Check::run_observed };
-    let report = run(&Check::new(config).stopped_by(interrupt::flag()), &terminal);
+    let check = Check::new(config).stopped_by(interrupt::flag());
+    let report = run(&if invocation.proves { check.by_induction() } else { check }, &terminal);
     let printed = terminal.printed.into_inner().and(print(&publisher.closing(&report)));
     publisher.write_files(&report).and(printed)?;
     Ok(report.verdict.exit_status())

@@ -86,6 +86,11 @@ keys! {
     PROPERTY_LTL: Text = "property.ltl";
     PROPERTY_LTL_NAMED: Text = "property.ltl.*";
     PROPERTY_DEFINE_NAMED: Text = "property.define.*";
+    PROPERTY_GOAL: Text = "property.goal";
+    PROPERTY_GOAL_NAMED: Text = "property.goal.*";
+    PROPERTY_REQUIRES: Text = "property.requires.*";
+    PROPERTY_ASSUME: Text = "property.assume";
+    PROPERTY_ASSUME_NAMED: Text = "property.assume.*";
     PROPERTY_TERMINATION: Flag = "property.termination" or "false";
     PROPERTY_FAIRNESS: FairnessName = "property.fairness" or "weak";
     // The search

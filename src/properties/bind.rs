@@ -228,19 +228,7 @@ impl<'a> Binder<'a> {
         b: &Expr,
     ) -> Result<(Type, Operation), Fault> {
         use Operator::{Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub, Ushr, Xor};
-        let operator = match operator {
-            syntax::Arithmetic::Add => Add,
-            syntax::Arithmetic::Subtract => Sub,
-            syntax::Arithmetic::Multiply => Mul,
-            syntax::Arithmetic::Divide => Div,
-            syntax::Arithmetic::Remainder => Rem,
-            syntax::Arithmetic::BitAnd => And,
-            syntax::Arithmetic::BitOr => Or,
-            syntax::Arithmetic::BitXor => Xor,
-            syntax::Arithmetic::ShiftLeft => Shl,
-            syntax::Arithmetic::ShiftRight => Shr,
-            syntax::Arithmetic::ShiftRightUnsigned => Ushr,
-        };
+        let operator = interleaf_prove::operator_of(operator);
         let (a, b) = (self.primitive(a)?, self.primitive(b)?);
         if let (And | Or | Xor, Type::Boolean, Type::Boolean) = (operator, a.ty, b.ty) {
             let operation = match operator {

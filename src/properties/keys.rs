@@ -32,6 +32,9 @@ impl Formulas {
                     definitions.insert(name.to_owned(), (source, expr));
                 }
                 ("termination" | "fairness", "") => {}
+                ("goal" | "requires" | "assume", _) => {
+                    return Err(config.invalid(key, "this key belongs to `interleaf prove`"));
+                }
                 // A warning would let a misspelt property pass unchecked.
                 _ => {
                     return Err(config.invalid(

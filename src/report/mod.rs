@@ -73,6 +73,9 @@ pub struct Report {
     /// Where each of those files lies, unless it is in a jar.
     #[serde(skip)]
     pub source_paths: BTreeMap<String, PathBuf>,
+    /// Present if this is a proof by induction, and no search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub induction: Option<Induction>,
     /// Present if `report.graph` asked for it. It has a file of its own.
     #[serde(skip)]
     pub graph: Option<Graph>,
@@ -95,6 +98,7 @@ impl Report {
             statistics: Statistics::default(),
             sources: BTreeMap::new(),
             source_paths: BTreeMap::new(),
+            induction: None,
             graph: None,
         }
     }
@@ -107,6 +111,8 @@ impl Report {
     pub fn results(&self) -> Vec<String> {
         let errors = self.errors.iter().zip(1..).map(|(error, number)| error.result_line(number));
         let verdict = match &self.verdict {
+            Verdict::Verified if self.induction.is_some() => Some("inductive".to_owned()),
+            Verdict::Incomplete(reason) if self.induction.is_some() => Some(reason.clone()),
             Verdict::Verified => Some("no errors detected".to_owned()),
             Verdict::Violated => None,
             Verdict::Mutants(score) => Some(score.to_string()),
@@ -118,13 +124,24 @@ impl Report {
     }
 }
 
+/// What a proof by induction adds to a report. It is empty if the solver has not answered.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Induction {
+    /// That of z3.
+    pub solver_version: String,
+    /// The states that the proof is about.
+    pub scope: String,
+    /// The preconditions and assumptions, by their keys.
+    pub conditions: BTreeMap<String, String>,
+}
+
 /// What was checked.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Subject {
     pub class: String,
     /// The source, class file or jar that the class came from, once that is known.
     pub class_file: Option<String>,
-    /// The entry method's name, without its descriptor.
+    /// The entry method's name, without its descriptor. It is empty for a proof by induction.
     pub method: String,
     pub arguments: Vec<String>,
     /// The version of the JDK whose class library ran.
@@ -140,6 +157,9 @@ pub struct Subject {
 impl Subject {
     /// The entry as a call, such as `Main.main("a","b")`.
     pub fn call(&self) -> String {
+        if self.method.is_empty() {
+            return self.class.clone();
+        }
         let arguments: Vec<_> = self.arguments.iter().map(|argument| format!("\"{argument}\"")).collect();
         format!("{}.{}({})", self.class, self.method, arguments.join(","))
     }

@@ -28,6 +28,13 @@ impl Report {
             "scope": self.scope(&call),
             "produced_at": self.finished().to_rfc3339_opts(SecondsFormat::Secs, true),
         });
+        if let Some(induction) =
+            self.induction.as_ref().filter(|induction| !induction.solver_version.is_empty())
+        {
+            let version =
+                format!("{}, driven by interleaf {}", induction.solver_version, env!("CARGO_PKG_VERSION"));
+            record["solver"] = json!({"name": "z3", "version": version});
+        }
         if !self.subject.jdk.is_empty() {
             let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
             record["environment"] = format!("class library of JDK {}, {os} {arch}", self.subject.jdk).into();
@@ -58,7 +65,8 @@ impl Report {
         let mut names: Vec<_> = self.properties.iter().map(short_name).collect();
         names.sort_unstable();
         let digest = self.formula_digest();
-        let parts = ["interleaf", &self.subject.class].into_iter().chain(names).chain(digest.as_deref());
+        let method = if self.induction.is_some() { "interleaf-induction" } else { "interleaf" };
+        let parts = [method, &self.subject.class].into_iter().chain(names).chain(digest.as_deref());
         let parts = parts.filter(|part| !part.is_empty());
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
         parts.collect::<Vec<_>>().join("-").replace(|c| !is_allowed(c), "_")
@@ -69,6 +77,8 @@ impl Report {
         let own = || self.properties.iter().filter_map(|property| Some((property.key.clone()?, property)));
         let mut meaning: BTreeMap<_, _> =
             own().map(|(key, property)| (key, &property.statement[..])).collect();
+        let conditions = self.induction.iter().flat_map(|induction| &induction.conditions);
+        meaning.extend(conditions.map(|(key, text)| (key.clone(), &text[..])));
         let mut unread: Vec<_> = meaning.values().copied().collect();
         while let Some(text) = unread.pop() {
             for word in text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$') {
@@ -98,6 +108,9 @@ impl Report {
 
     fn scope(&self, call: &str) -> String {
         let extent = match &self.verdict {
+            Verdict::Verified if let Some(induction) = &self.induction => return induction.scope.clone(),
+            Verdict::Violated if self.induction.is_some() => return format!("The first state of {call}."),
+            Verdict::Incomplete(reason) if self.induction.is_some() => return format!("Nothing: {reason}"),
             Verdict::Verified => format!("Every thread interleaving and data choice of {call}."),
             Verdict::Violated => format!("The execution of {call} that the counterexample shows."),
             Verdict::Incomplete(reason) => format!("Only some executions of {call}: {reason}."),

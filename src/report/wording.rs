@@ -14,7 +14,7 @@ impl Report {
 
     /// The statistics under JPF's labels.
     pub(super) fn statistics_rows(&self) -> Vec<(&str, String)> {
-        let s = &self.statistics;
+        let (s, is_search) = (&self.statistics, self.induction.is_none());
         let seconds = s.elapsed.as_secs();
         let elapsed = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
         let states = format!(
@@ -27,8 +27,11 @@ impl Report {
         });
         let rows = [
             ("elapsed time", Some(elapsed)),
-            ("states", Some(states)),
-            ("search", Some(format!("maxDepth={},constraints={}", s.max_depth, self.constraints.len()))),
+            ("states", is_search.then_some(states)),
+            (
+                "search",
+                is_search.then(|| format!("maxDepth={},constraints={}", s.max_depth, self.constraints.len())),
+            ),
             ("instructions", s.instructions.map(|count| count.to_string())),
             ("max memory", s.max_memory_bytes.map(|bytes| format!("{}MB", bytes.div_ceil(1 << 20)))),
             ("loaded code", code),

@@ -34,7 +34,7 @@ fn invariant(class: &str, expression: &str) -> Run {
 #[test]
 fn the_example_configurations_get_their_verdicts() {
     let run = |name| interleaf(&[&format!("jpf-configs/{name}.jpf")]);
-    for name in ["dekker-fair", "peterson-fair", "vending-machine", "climb-true", "climb-inductive"] {
+    for name in ["dekker-fair", "peterson-fair", "vending-machine", "climb-true"] {
         run(name).has_status(0).never_says("vacuous");
     }
     run("dekker-unfair").has_status(1).says("Thread-0 starves").says("property.fairness=weak rules that out");
@@ -42,7 +42,6 @@ fn the_example_configurations_get_their_verdicts() {
         .has_status(1)
         .says("holds property.invariant.exclusion")
         .says("violated property.ltl.first");
-    run("climb-not-inductive").has_status(1).says("x != N + 1 is false");
 }
 
 #[test]

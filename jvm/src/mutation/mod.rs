@@ -6,5 +6,5 @@ mod sites;
 mod split;
 mod wait_loop;
 
-pub use seed::{seed_code, seed_modifiers};
+pub use seed::{seed_code, seed_modifiers, written_class};
 pub use sites::mutations;

@@ -39,10 +39,7 @@ pub fn seed_code(program: &Program, method: &Method, bytecode: &mut Bytecode) ->
     if let Body::File(_, index) = method.body
         && mutation.is_in(&program.class(method.class).name)
     {
-        // From the last, since an edit can move what follows it.
-        for &(_, label) in mutation.instructions().iter().rev().filter(|site| site.0 == index) {
-            seed_at(program, mutation.kind, bytecode, label)?;
-        }
+        seed_method(program, mutation, index, bytecode)?;
     }
     // What needs the dropped lock may be in any method that its holder calls.
     let stand_ins = match mutation.kind {
@@ -56,6 +53,34 @@ pub fn seed_code(program: &Program, method: &Method, bytecode: &mut Bytecode) ->
         }
     }
     Ok(())
+}
+
+/// A class as it was written, but for the seeded fault. It has no overlay, and no stand-ins for a dropped lock.
+pub fn written_class(program: &Program, name: &str) -> Result<Option<Definition>, Fault> {
+    let Some(file) = program.find_class(name)?.and_then(|class| class.file.as_ref()) else { return Ok(None) };
+    let corrupt = |cause| Fault::BadInput(format!("class {name} is corrupt: {cause}"));
+    let mut class = file.definition().map_err(corrupt)?;
+    seed_modifiers(program, &mut class)?;
+    if let Some(mutation) = program.settings.mutation.as_ref().filter(|mutation| mutation.is_in(name)) {
+        for (index, method) in class.methods.iter_mut().enumerate() {
+            if let Some(mut bytecode) = file.decode(index).map_err(corrupt)? {
+                seed_method(program, mutation, index, &mut bytecode)?;
+                method.body = Body::Generated(bytecode.into());
+            }
+        }
+    }
+    Ok(Some(class))
+}
+
+fn seed_method(
+    program: &Program,
+    mutation: &Mutation,
+    index: usize,
+    bytecode: &mut Bytecode,
+) -> Result<(), Fault> {
+    // From the last, since an edit can move what follows it.
+    let mut sites = mutation.instructions().iter().rev().filter(|site| site.0 == index);
+    sites.try_for_each(|&(_, label)| seed_at(program, mutation.kind, bytecode, label))
 }
 
 fn seed_at(

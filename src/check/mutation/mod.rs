@@ -74,6 +74,22 @@ impl Role {
             });
         }
     }
+
+    /// A proof is about the `methods` of one class, and about no wake-up.
+    pub fn proved(&self, program: &Program, located: &Located, config: &Config, methods: &[String]) {
+        use MutationKind::{DropVolatile, DropWake, WakeOne, WakeOneEverywhere};
+        if let Self::Original(brood) = self {
+            let mut mutants = mutant::list(program, located, config, |class| class.name == located.class);
+            mutants.retain(|Mutant { mutation, .. }| match mutation.kind {
+                DropWake | WakeOne | WakeOneEverywhere => false,
+                kind => kind == DropVolatile || methods.contains(&mutation.member),
+            });
+            for (mutant, number) in mutants.iter_mut().zip(1..) {
+                (mutant.number, mutant.mutation.is_reached) = (number, true);
+            }
+            brood.get_or_init(|| Brood { located: located.clone(), mutants });
+        }
+    }
 }
 
 impl Check {
@@ -171,6 +187,7 @@ impl Check {
             role,
             located: self.located.clone(),
             confinement: self.confinement.clone(),
+            is_induction: self.is_induction,
         }
     }
 

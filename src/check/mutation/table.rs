@@ -11,6 +11,8 @@ use crate::report::{Block, Report, Score, Section, Verdict};
 const SURVIVED: &str = "A survivor passes every check with its fault in place. Either the code is not needed, or \
     the assertions or the scenario are too weak to show why it is: assert more, or add a thread or a second \
     operation. Where the code never runs, the scenario does not reach it.";
+const SURVIVED_PROOF: &str = "The proof goes through with a survivor's fault in place. Either the code is not \
+    needed, or the invariant and the assertions are too weak to show why it is.";
 const MAY_RACE: &str = "A lock can also be needed just to make writes visible. To catch that, add \
     +listener=.listener.PreciseRaceDetector.";
 const UNDECIDED: &str = "An undecided mutant was neither caught nor verified. Raise the limit that it met, such as \
@@ -54,8 +56,10 @@ pub fn conclude(results: &[(&Mutant, Fate)], report: &mut Report) {
         !checks_races && mutation.kind.removes_lock() && mutation.is_reached && matches!(fate, Fate::Survived)
     };
     let unlocked = results.iter().filter(may_race).count();
+    let (survived, unlocked) =
+        if report.induction.is_some() { (SURVIVED_PROOF, 0) } else { (SURVIVED, unlocked) };
     let advice =
-        [(score.survived, SURVIVED), (unlocked, MAY_RACE), (score.undecided, UNDECIDED), (untraced, CAUGHT)];
+        [(score.survived, survived), (unlocked, MAY_RACE), (score.undecided, UNDECIDED), (untraced, CAUGHT)];
     blocks.push(Block::List(
         advice.iter().filter(|(count, _)| *count > 0).map(|(_, text)| (*text).into()).collect(),
     ));

@@ -37,7 +37,7 @@ impl Console {
     pub fn opening(&self, report: &Report) -> String {
         let mut page = Page::new(self.appearance);
         self.phase(&mut page, Phase::Start, report);
-        page.heading(&format!("search started: {}", report.started.format(DATE_AND_TIME)));
+        page.heading(&format!("{} started: {}", activity(report), report.started.format(DATE_AND_TIME)));
         page.into_text()
     }
 
@@ -59,7 +59,7 @@ impl Console {
             qualifications(&mut page, report);
         }
         self.phase(&mut page, Phase::Finished, report);
-        page.heading(&format!("search finished: {}", report.finished().format(DATE_AND_TIME)));
+        page.heading(&format!("{} finished: {}", activity(report), report.finished().format(DATE_AND_TIME)));
         page.into_text()
     }
 
@@ -130,6 +130,10 @@ impl Console {
             _ => {}
         }
     }
+}
+
+fn activity(report: &Report) -> &str {
+    if report.induction.is_some() { "proof" } else { "search" }
 }
 
 fn report_topic(page: &mut Page, topic: Topic, report: &Report) {
