@@ -1,8 +1,9 @@
 //! Shortens a trace: folds what repeats, and leaves out the calls into jars that matter least.
 
 use interleaf_jvm::{MethodId, What};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::{Kind, Scope};
 use super::narrator::{Role, Row};
 use super::script::Script;
 use super::staging::Staging;
@@ -23,12 +24,7 @@ const NEAR: usize = 3;
 /// The way to a cycle and the cycle, which is empty if there is none. Also gives how many calls were left out.
 pub fn shorten(script: &Script, staging: &Staging, mut rows: Vec<Row>) -> ([Vec<Row>; 2], usize) {
     let mut left_out = FxHashSet::default();
-    let lanes: FxHashSet<_> = rows.iter().map(|row| script.moments[row.moment].thread).collect();
-    // A library may start threads that play no part.
-    rows.retain(|row| match what_of(&script.moments[row.moment]) {
-        Some(What::Start(thread)) if row.role == Role::Aside => lanes.contains(thread),
-        _ => true,
-    });
+    drop_idle_threads(script, &mut rows);
     rows = without_repeats(script, rejoined(rows));
     for need in [Need::Aside, Need::Preparation, Need::Unshared, Need::Influence, Need::FarFromSwitch] {
         if rows.len() <= WANTED_ROWS {
@@ -44,6 +40,21 @@ pub fn shorten(script: &Script, staging: &Staging, mut rows: Vec<Row>) -> ([Vec<
     let cycle =
         rows.split_off(rows.partition_point(|row| script.cycle_start.is_none_or(|start| row.moment < start)));
     ([rows, cycle].map(without_middle), left_out.len())
+}
+
+/// A library may start or interrupt threads that then play no part.
+fn drop_idle_threads(script: &Script, rows: &mut Vec<Row>) {
+    let last_rows: FxHashMap<_, _> =
+        rows.iter().map(|row| (script.moments[row.moment].thread, row.moment)).collect();
+    rows.retain(|row| {
+        let is_librarys = matches!(script.calls.piece_at(row.moment).scope, Scope::Call(id) if script.calls.invocations[&id].kind == Kind::Library);
+        let other = match what_of(&script.moments[row.moment]) {
+            Some(&What::Start(thread)) if row.role == Role::Aside => Some(thread),
+            Some(&What::Interrupt(thread)) if is_librarys && !matches!(row.role, Role::Call(_)) => script.view.thread_index(thread),
+            _ => return true,
+        };
+        other.and_then(|thread| last_rows.get(&thread)).is_some_and(|&last| last > row.moment)
+    });
 }
 
 /// Why a row could be done without, the least needed first.

@@ -182,7 +182,7 @@ impl Narrator<'_, '_, '_> {
                 let follows_its_read = self.rows.last().is_some_and(|row| row.moment + 1 == index);
                 (self.missed.insert(cell) || follows_its_read).then_some(Role::Own)
             }
-            What::Print(_) | What::Start(_) | What::Interrupt(_) | What::TimeOut if kind == Kind::Library => {
+            What::Print(_) | What::Start(_) | What::Interrupt(_) if kind == Kind::Library => {
                 let Scope::Call(id) = scope else { return None };
                 Some(if self.script.calls.invocations[&id].is_in_jar() { Role::Aside } else { Role::Own })
             }

@@ -101,6 +101,11 @@ impl Staging {
         if turns.is_empty() {
             turns.extend(effects.next_back().map(|piece| piece.turn));
         }
+        // A wait that gives up is a reason for the call's result only if the call then ends.
+        let times_out = |piece: &Piece| {
+            let mut deeds = script.moments[piece.moments.clone()].iter().filter_map(what_of);
+            piece.moments.end == call.span.end && deeds.any(|what| *what == What::TimeOut)
+        };
         let (first, last) = (turns.first().copied(), turns.last().copied());
         turns.retain(|&turn| [first, last].contains(&Some(turn)) || opened.contains(&turn));
         for in_turn in Vec::from_iter(pieces).chunk_by(|a, b| a.turn == b.turn) {
@@ -109,6 +114,7 @@ impl Staging {
             let remark = match turn {
                 None => continue,
                 _ if waits(in_turn[in_turn.len() - 1]) && !shows_result => Some(Remark::Waits),
+                _ if shows_result && in_turn.iter().any(|piece| times_out(piece)) => Some(Remark::TimesOut),
                 _ if turn != first => Some(Remark::GoesOn),
                 _ => (!shows_result).then_some(Remark::Begins),
             };

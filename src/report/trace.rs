@@ -269,13 +269,14 @@ pub struct Call {
     pub is_change: bool,
 }
 
-/// Says that a call does not run from its start to its end in this step.
+/// Says that a call does not simply run from its start to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remark {
     Begins,
     Waits,
     /// The call began before a switch of threads.
     GoesOn,
+    TimesOut,
 }
 
 impl Call {
@@ -293,6 +294,7 @@ impl fmt::Display for Call {
             Some(Remark::Begins) => " begins",
             Some(Remark::Waits) => " waits",
             Some(Remark::GoesOn) => " goes on",
+            Some(Remark::TimesOut) => " times out",
             None => "",
         })?;
         self.result.iter().try_for_each(|result| write!(f, ": {result}"))
