@@ -21,6 +21,7 @@ mod page;
 mod proofs;
 mod properties;
 mod quiet_passes;
+mod random_calls;
 mod random_control_flow;
 mod random_proofs;
 mod random_properties;
