@@ -158,7 +158,7 @@ pub enum FieldAccess {
 /// The index of an instruction.
 pub type Label = u32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Insn {
     Nop,
     Push(Constant),
@@ -281,7 +281,7 @@ impl Insn {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Handler {
     pub range: std::ops::Range<Label>,
     pub target: Label,

@@ -84,6 +84,20 @@ pub fn class_name(descriptor: &str) -> &str {
     }
 }
 
+/// The class itself, or what its innermost arrays hold. Both are named as [`class_name`] gives them.
+pub fn element_name(class: &str) -> &str {
+    if class.starts_with('[') { class_name(class.trim_start_matches('[')) } else { class }
+}
+
+/// The classes and interfaces that a descriptor of either kind mentions. Any other text mentions none.
+pub fn classes_in(descriptor: &str) -> impl Iterator<Item = &str> {
+    let types = match Signature::split(descriptor) {
+        Some(signature) => signature.parameters.into_iter().chain([signature.result]).collect(),
+        None => Vec::from_iter(is_field_descriptor(descriptor).then_some(descriptor)),
+    };
+    types.into_iter().filter_map(|one| one.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';'))
+}
+
 /// The inverse of [`class_name`].
 pub fn descriptor_of(class: &str) -> String {
     match PRIMITIVES.iter().find(|primitive| primitive.name == class) {

@@ -1,12 +1,13 @@
 //! A parsed class file, and its constant pool in our own terms.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use noak::MStr;
 use noak::reader::cpool::{self, ConstantPool, Index, Item};
 use noak::reader::{Attribute, AttributeContent, DecodeMany};
 
-use crate::descriptor::is_field_descriptor;
+use crate::descriptor::{classes_in, is_field_descriptor};
 use crate::{
     Body, Bytecode, CallSite, Constant, Definition, FieldDefinition, Kind, Member, MethodDefinition, Origin,
     overlay,
@@ -107,6 +108,17 @@ impl ClassFile {
             Item::Class(class) => self.text(class.name).ok(),
             _ => None,
         })
+    }
+
+    /// Those, and the classes in its descriptors. An array counts as its element.
+    pub fn mentioned_classes(&self) -> BTreeSet<String> {
+        let mut classes: BTreeSet<_> = self.named_classes().filter(|name| !name.starts_with('[')).collect();
+        for item in self.pool().iter() {
+            if let Item::Utf8(text) = item {
+                classes.extend(classes_in(text.content.to_str().unwrap_or_default()).map(str::to_owned));
+            }
+        }
+        classes
     }
 
     /// The bits of the number at this index of the constant pool.

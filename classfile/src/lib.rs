@@ -12,6 +12,7 @@ mod definition;
 pub mod descriptor;
 mod file;
 pub mod format;
+mod hollow;
 pub mod overlay;
 mod probes;
 mod rewrite;

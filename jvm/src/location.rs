@@ -80,7 +80,9 @@ impl Location {
     pub(crate) const LOADING: Location = Location(17);
     /// The time that remains of the waits of a second or more. A long one counts as a write, and another as a read.
     pub(crate) const TIMEOUTS: Location = Location(18);
-    const FAMILIES: u32 = 19;
+    /// Whether JUnit gives a test less than a second, so that shorter waits than that keep their deadlines too.
+    pub(crate) const BRIEF_LIMITS: Location = Location(19);
+    const FAMILIES: u32 = 20;
     const INTERRUPTS: u32 = Self::FAMILIES + Family::COUNT as u32;
     const PERMITS: u32 = Self::INTERRUPTS + DISTINCT_THREADS + 1;
 

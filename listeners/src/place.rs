@@ -8,6 +8,7 @@ use interleaf_jvm::{Origin, Position};
 pub struct Place {
     /// As in a Java stack trace.
     text: String,
+    parts: [String; 4],
     pub is_users: bool,
     /// It is in the JDK, or in the API that users compile against.
     pub is_library: bool,
@@ -17,9 +18,22 @@ impl From<&Position<'_>> for Place {
     fn from(position: &Position<'_>) -> Self {
         Place {
             text: position.to_string(),
+            parts: [
+                position.class.dotted_name(),
+                position.method.name.clone(),
+                position.class.source_file().unwrap_or_default(),
+                position.line.map_or(-1, i32::from).to_string(),
+            ],
             is_users: position.is_users(),
             is_library: position.class.origin == Origin::Library,
         }
+    }
+}
+
+impl Place {
+    /// The class, the method, the file and the line, as a `StackTraceElement` takes them.
+    pub fn parts(&self) -> &[String; 4] {
+        &self.parts
     }
 }
 

@@ -122,6 +122,11 @@ impl<'p> Env<'_, 'p> {
         self.0.linker.library_field(self.objects().heap.header(object).class(), name)
     }
 
+    /// Goes on once the methods that this version of a class changes are called through their switches.
+    pub fn require_switches(&mut self, version: u32) -> Flow<()> {
+        if self.0.linker.has_switches(version) { Ok(()) } else { Err(Stop::Link) }
+    }
+
     /// Takes the option that the scheduler picked for `until`, or rests so that it can pick one.
     pub fn choose(&mut self, until: Until) -> Flow<u32> {
         self.0.choose(until)

@@ -47,7 +47,14 @@ impl<'p> Thrown<'p> {
             None => class.clone(),
         });
         let pcs = objects.field_object(exception, "backtrace").into_iter().flat_map(|pcs| objects.ints(pcs));
-        Thrown { class, text, stack: pcs.map(|pc| code.position(pc)).collect() }
+        let mut stack: Vec<_> = pcs.map(|pc| code.position(pc)).collect();
+        // Dozens of JUnit's frames lie below a test.
+        if let Some(test) =
+            stack.iter().rposition(Position::is_users).filter(|_| objects.program.settings.is_test)
+        {
+            stack.truncate(test + 1);
+        }
+        Thrown { class, text, stack }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Resolves an op's symbolic reference when it first runs, in this machine's copy of the code.
 
 use interleaf_classfile::arithmetic::Word;
-use interleaf_classfile::{AccessFlags, FieldAccess, Insn, Invoke, Member, Origin, Probe};
+use interleaf_classfile::{AccessFlags, Constant, FieldAccess, Insn, Invoke, Member, Origin, Probe};
 use interleaf_scheduler::Fault;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +39,10 @@ pub struct Linker<'p> {
     pub(super) known_waits: FxHashSet<Pc>,
     /// Whether the JDK answers for a location, whoever uses it.
     pub(super) trusted: FxHashMap<Location, bool>,
+    /// The entry of the switch of each method that this machine has redefined.
+    switches: FxHashMap<MethodId, Pc>,
+    /// The versions of classes whose switches are in place, and one whose switches are wanted.
+    versions: (FxHashSet<u32>, Option<u32>),
 }
 
 impl<'p> Linker<'p> {
@@ -53,6 +57,8 @@ impl<'p> Linker<'p> {
             library_fields: FxHashMap::default(),
             known_waits: FxHashSet::default(),
             trusted: FxHashMap::default(),
+            switches: FxHashMap::default(),
+            versions: Default::default(),
         }
     }
 
@@ -64,6 +70,40 @@ impl<'p> Linker<'p> {
             self.ops[code.range()].copy_from_slice(&code.ops);
         }
         Ok(code.entry)
+    }
+
+    /// Where a call of this method goes.
+    fn entry(&mut self, method: &'p Method) -> Result<Pc, Fault> {
+        self.switches.get(&method.id).copied().map_or_else(|| self.load(method), Ok)
+    }
+
+    /// Whether the methods that a version changes are called through switches. If not, linking the running op
+    /// sees to that.
+    pub(super) fn has_switches(&mut self, version: u32) -> bool {
+        self.versions.1 = Some(version).filter(|version| !self.versions.0.contains(version));
+        self.versions.1.is_none()
+    }
+
+    fn add_switches(&mut self, version: u32) -> Result<(), Fault> {
+        let mut moved = FxHashMap::default();
+        for (method, switch) in self.program.switches(version)? {
+            let entry = self.load(switch)?;
+            self.switches.insert(method, entry);
+            if let Some(Ok(code)) = self.program.method(method).code.get() {
+                moved.insert(code.entry, entry);
+            }
+        }
+        let entries = self.ops.iter_mut().filter_map(|op| match op {
+            Op::CallStatic { entry, .. } | Op::CallDirect { entry, .. } | Op::CallVirtual { entry, .. } => {
+                Some(entry)
+            }
+            _ => None,
+        });
+        for entry in entries.chain(self.dispatch.values_mut()) {
+            *entry = moved.get(entry).copied().unwrap_or(*entry);
+        }
+        self.versions.0.insert(version);
+        Ok(())
     }
 
     /// A field that library code declares itself. A class must always be asked for the same name.
@@ -94,19 +134,30 @@ impl<'p> Linker<'p> {
             Op::Link { insn, to, from, site } => (insn, to, from, site),
             Op::CallVirtual { args, method, .. } => {
                 let receiver = objects.class_of(Ref::from_word(registers[usize::from(args)]));
-                let entry = self.load(linkage::select_checked(program, receiver, program.method(method))?)?;
+                let entry =
+                    self.entry(linkage::select_checked(program, receiver, program.method(method))?)?;
                 self.dispatch.insert((receiver.id, method), entry);
                 return Ok(None);
             }
-            _ => return Ok(None),
+            _ => {
+                self.versions.1.take().map(|version| self.add_switches(version)).transpose()?;
+                return Ok(None);
+            }
         };
         let code = self.map.code_at(pc);
         let caller = program.method(code.method);
+        let load = |name| program.load_from(program.class(caller.class), name);
         linkage::check_reference(program, caller, &code.bytecode.insns[insn as usize])?;
         self.ops[pc as usize] = match &code.bytecode.insns[insn as usize] {
             &Insn::Probe(probe) => return Ok(Some(probe)),
             Insn::Native(native) if native.name == FREEZE => Op::Freeze { object: from },
             Insn::Native(native) => self.link_native(native, from)?,
+            Insn::Push(Constant::Class(name)) => {
+                Op::Const { to, value: objects.eternal().mirror(load(name)?)?.word() }
+            }
+            Insn::Push(Constant::Singleton(name)) => {
+                Op::Const { to, value: objects.eternal().singleton(load(name)?).word() }
+            }
             Insn::Push(constant) => Op::Const { to, value: objects.eternal().constant(constant)? },
             Insn::Field(access, member) => link_field(objects, caller, *access, member, to, from)?,
             Insn::Invoke(invoke, member) => self.link_call(objects, caller, *invoke, member, from)?,
@@ -114,23 +165,17 @@ impl<'p> Linker<'p> {
                 self.static_call(objects, linkage::call_site(program, caller, insn, call)?, from)?
             }
             Insn::New(name) => {
-                let class = program.load(name)?;
+                let class = load(name)?;
                 objects.eternal().mirror(class)?;
                 Op::New { to, class: class.id, site }
             }
             &Insn::NewArray(ref name, dimensions) => {
-                Op::NewArray { dimensions, args: from, class: program.load(name)?.id, site }
+                Op::NewArray { dimensions, args: from, class: load(name)?.id, site }
             }
-            Insn::CheckCast(name) => {
-                Op::CheckCast { object: from, class: program.load(name)?.id, passed: NO_CLASS }
+            Insn::CheckCast(name) => Op::CheckCast { object: from, class: load(name)?.id, passed: NO_CLASS },
+            Insn::InstanceOf(name) => {
+                Op::InstanceOf { answer: false, to, object: from, class: load(name)?.id, asked: NO_CLASS }
             }
-            Insn::InstanceOf(name) => Op::InstanceOf {
-                answer: false,
-                to,
-                object: from,
-                class: program.load(name)?.id,
-                asked: NO_CLASS,
-            },
             insn => unreachable!("{insn:?} has no symbolic reference"),
         };
         Ok(None)
@@ -144,11 +189,11 @@ impl<'p> Linker<'p> {
         member: &Member,
         args: Reg,
     ) -> Result<Op, Fault> {
-        let program = self.program;
-        if let Some(adapter) = linkage::polymorphic_call(program, member)? {
+        let (program, host) = (self.program, self.program.class(caller.class));
+        if let Some(adapter) = linkage::polymorphic_call(program, host, member)? {
             return self.static_call(objects, adapter, args);
         }
-        let mut method = program.resolve_method(member)?;
+        let mut method = program.resolve_method(host, member)?;
         if invoke == Invoke::Static {
             return self.static_call(objects, method, args);
         }
@@ -157,7 +202,7 @@ impl<'p> Linker<'p> {
             return Ok(Op::CallVirtual { args, method: method.id, receiver: NO_CLASS, entry: 0 });
         }
         // `super.m()` starts at the caller's superclass, whichever class the call names.
-        let (named, host) = (program.load(&member.class)?, program.class(caller.class));
+        let named = program.load_from(host, &member.class)?;
         if let Some(superclass) =
             host.superclass.filter(|&superclass| program.is_subtype(superclass, named.id))
             && invoke == Invoke::Special
@@ -169,7 +214,7 @@ impl<'p> Linker<'p> {
                 .find_method(program.class(superclass), &method.name, &method.descriptor)
                 .unwrap_or(method);
         }
-        Ok(Op::CallDirect { args, entry: self.load(method)? })
+        Ok(Op::CallDirect { args, entry: self.entry(method)? })
     }
 
     fn link_native(&mut self, native: &Member, args: Reg) -> Result<Op, Fault> {
@@ -185,7 +230,7 @@ impl<'p> Linker<'p> {
         }
         Ok(Op::CallStatic {
             args,
-            entry: self.load(method)?,
+            entry: self.entry(method)?,
             mirror: objects.eternal().mirror(self.program.class(method.class))?,
         })
     }
@@ -199,7 +244,7 @@ fn link_field(
     to: Reg,
     from: Reg,
 ) -> Result<Op, Fault> {
-    let field = objects.program.resolve_field(member)?;
+    let field = objects.program.resolve_field(objects.program.class(caller.class), member)?;
     let (slot, location, is_ref) = (field.slot, field.location, field.holds_ref());
     let class = objects.program.class(field.class);
     let order = if field.is_volatile() { Order::Volatile } else { Order::Plain };

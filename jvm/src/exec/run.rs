@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use interleaf_classfile::Body;
 use interleaf_classfile::arithmetic::Word;
-use interleaf_classfile::{Body, Origin};
 use interleaf_scheduler::Fault;
 
 use super::{Failure, Halted, Maker, Mode, Thrown, Vm};
@@ -12,7 +12,6 @@ use crate::ids::{MethodId, Ref};
 use crate::linkage::Misfit;
 use crate::location::Site;
 use crate::operation::{Flow, Stop, What};
-use crate::program::Position;
 use crate::program::layout::mirror;
 use crate::reduce::Audience;
 use crate::state::frames::Frame;
@@ -131,7 +130,9 @@ impl<'p> Vm<'p> {
                 }
                 self.calls.pc += 1;
             }
-            Err(Misfit { error: Some((class, message)), .. }) if self.expects(class)? => {
+            Err(Misfit { error: error @ Some(_), fault }) => {
+                let (class, message) =
+                    Misfit { error, fault: self.locate(fault) }.into_error(self.program)?;
                 self.raise(class, Some(message), registers)?;
             }
             Err(misfit) => return Err(misfit.fault),
@@ -300,8 +301,8 @@ impl<'p> Vm<'p> {
                 .handlers_at(self.calls.pc)
                 .find(|(handler, _)| handler.class.as_ref().is_none_or(catches));
             if let Some((handler, landing)) = handler {
-                if handler.class.is_some() && class.name == "java/lang/AssertionError" {
-                    self.note_caught_assertion(exception);
+                if handler.class.is_some() && class.name.ends_with("Error") {
+                    self.note_caught_error(exception);
                 }
                 registers[self.calls.base as usize + usize::from(code.exception_register())] =
                     exception.word();
@@ -320,31 +321,17 @@ impl<'p> Vm<'p> {
 
     /// The running frame is about to catch it.
     #[cold]
-    fn note_caught_assertion(&self, exception: Ref) {
-        let origin = self.thrown(exception).stack.first().copied().filter(Position::is_users);
-        if let Some(at) = origin.filter(|_| self.linker.map.position(self.calls.pc).is_users()) {
-            let file = at.class.source_file().unwrap_or_else(|| at.class.dotted_name());
-            self.program
-                .activity
-                .note_caught_assertion(at.line.map_or(file.clone(), |line| format!("{file}:{line}")));
+    fn note_caught_error(&self, error: Ref) {
+        let (catcher, activity) = (self.linker.map.position(self.calls.pc), &self.program.activity);
+        let Thrown { class, text, stack } = self.thrown(error);
+        if !catcher.is_users() {
+            return;
         }
-    }
-
-    /// Whether the running thread is inside a `catch` that names this linkage error, or a family of them.
-    fn expects(&self, error: &str) -> Result<bool, Fault> {
-        let (error, code) = (self.program.load(error)?, &self.linker.map);
-        let names_it = |caught: &String| {
-            !matches!(caught.as_str(), "java/lang/Throwable" | "java/lang/Error")
-                && self.program.extends(error, caught)
-        };
-        let catches = |pc| {
-            code.position(pc).class.origin == Origin::User
-                && code
-                    .code_at(pc)
-                    .handlers_at(pc)
-                    .any(|(handler, _)| handler.class.as_ref().is_some_and(names_it))
-        };
-        Ok(self.stack().pcs().any(catches))
+        if class != "java.lang.AssertionError" {
+            activity.note_caught_linkage_error(&text, catcher.class.dotted_name(), catcher.file_and_line());
+        } else if let Some(origin) = stack.first().filter(|origin| origin.is_users()) {
+            activity.note_caught_assertion(origin.file_and_line());
+        }
     }
 
     /// Adds to a fault the Java stack that ran into it.

@@ -1,7 +1,12 @@
 //! How long a wait counts as.
 
+use std::time::Duration;
+
+use interleaf_classfile::Origin;
+
 use super::Vm;
 use crate::jdk::COMPLETION_WAITS;
+use crate::location::Location;
 use crate::reduce::Audience;
 use crate::state::{SECOND, Timeout};
 
@@ -12,11 +17,15 @@ impl Vm<'_> {
     /// For the running thread's wait of so many nanoseconds.
     pub(super) fn timeout_of(&self, nanos: i64) -> Timeout {
         let settings = &self.program.settings;
-        let reaches = |long: std::time::Duration| nanos.max(0) as u128 >= long.as_nanos();
+        let reaches = |long: Duration| nanos.max(0) as u128 >= long.as_nanos();
         if nanos >= YEAR {
             Timeout::Never
         } else if reaches(settings.long_timeout)
-            || reaches(settings.long_completion) && self.awaits_completion()
+            || reaches(settings.long_completion) && (settings.is_test || self.awaits_completion())
+            || settings.is_test
+                && nanos > 0
+                && settings.long_completion != Duration::MAX
+                && self.limits_a_test()
         {
             Timeout::Long
         } else {
@@ -32,13 +41,29 @@ impl Vm<'_> {
         })
     }
 
+    /// Whether JUnit itself waits: for a test's thread, or in the thread that interrupts a test when its time is up.
+    fn limits_a_test(&self) -> bool {
+        let (objects, thread) = (&self.state.objects, self.state.threads[self.actor.thread].object);
+        match self.stack().shown().find(|frame| frame.class.origin == Origin::User) {
+            Some(caller) => caller.class.name.starts_with("org/junit/"),
+            None => objects
+                .field_object(thread, "name")
+                .is_some_and(|name| objects.string(name).starts_with("junit-")),
+        }
+    }
+
     /// Tells the rules about a timed wait.
     #[cold]
     pub(super) fn note_timeout(&mut self, nanos: i64) {
         let timeout = self.timeout_of(nanos);
         let matters = timeout != Timeout::Never && self.actor.audience == Audience::Others;
+        if matters && self.program.settings.is_test && timeout == Timeout::Long && nanos < SECOND {
+            self.reducer.levels.expose(Location::BRIEF_LIMITS);
+        }
         let is_ordered = matters
-            && (nanos >= SECOND || timeout == Timeout::Long)
+            && (nanos >= SECOND
+                || timeout == Timeout::Long
+                || self.reducer.levels.is_exposed(Location::BRIEF_LIMITS))
             && self.reducer.orders_timeouts(self.program, timeout);
         self.actor.timeout = timeout;
         self.actor.has_deadline = is_ordered || matters && self.state.variation.paces_time;

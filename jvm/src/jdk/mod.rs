@@ -200,7 +200,9 @@ pub const CLOCK_RELAYS: [&str; 7] = [
 ];
 
 /// Library classes, by prefix, that use the time without passing it on to the program.
-pub const PRIVATE_READERS: [&str; 7] = [
+pub const PRIVATE_READERS: [&str; 9] = [
+    "java/lang/ClassLoader",
+    "java/net/URLClassLoader",
     "java/text/SimpleDateFormat",
     "java/util/concurrent/",
     LOGGING,

@@ -33,6 +33,9 @@ fn fit_class(program: &Program, class: &mut Definition) -> Result<(), Fault> {
 /// The method's own code, or a call to the Rust that stands in for it.
 fn code_of(program: &Program, method: &Method) -> Result<Bytecode, Fault> {
     let class = program.class(method.class);
+    if let (Body::Generated(agents), Origin::Library) = (&method.body, class.origin) {
+        return Ok(Bytecode::clone(agents));
+    }
     if let Some((table, name)) = natives::stand_in(&program.settings, class, method) {
         let signature =
             Signature::parse(&method.descriptor).map_err(|cause| program.corrupt(method, cause))?;

@@ -52,5 +52,5 @@ pub fn entry_point<'p>(program: &'p Program, entry: &Entry) -> Result<&'p Method
         name,
         &method.descriptor,
     );
-    program.generated(format!("{entry:?}"), || Ok(code.into_class("interleaf/vm/Entry", "()V")))
+    program.generated(None, format!("{entry:?}"), || Ok(code.into_class("interleaf/vm/Entry", "()V")))
 }

@@ -1,13 +1,14 @@
 //! Whether a reference in the user's code still fits the class that it names (JVMS 5.4.3, 5.4.4).
 //!
-//! One that does not is nearly always a stale or missing class file, so the check is refused, unless the
-//! program catches the very error that a JVM would throw.
+//! One that does not throws what a JVM throws. If nothing catches that, the cause is nearly always a stale or missing
+//! class file, so each error comes with the fault that says so.
 
-use interleaf_classfile::{AccessFlags, Constant, FieldAccess, Insn, Invoke, Member, Origin};
+use interleaf_classfile::descriptor::class_name;
+use interleaf_classfile::{AccessFlags, Constant, FieldAccess, Insn, Invoke, Member, Origin, Signature};
 use interleaf_scheduler::Fault;
 
 use super::polymorphic_call;
-use crate::program::{Class, Method, Program};
+use crate::program::{Class, Method, Program, Unloadable};
 
 pub struct Misfit {
     /// The class and message of the error that a JVM throws.
@@ -37,37 +38,67 @@ fn nest_host(class: &Class) -> String {
 }
 
 pub fn check_reference(program: &Program, caller: &Method, insn: &Insn) -> Result<(), Misfit> {
-    let Some(host) = program.users_host(program.class(caller.class)) else { return Ok(()) };
+    let user = program.class(caller.class);
+    let Some(host) = program.users_host(user) else { return Ok(()) };
+    let named_class = |name: &str| named_class(program, user, name);
     match insn {
         Insn::Push(Constant::Class(name))
         | Insn::NewArray(name, _)
         | Insn::CheckCast(name)
-        | Insn::InstanceOf(name) => named_class(program, name).map(drop),
+        | Insn::InstanceOf(name) => named_class(name).map(drop),
         Insn::New(name) => {
-            let flags = named_class(program, name)?.flags;
+            let flags = named_class(name)?.flags;
             if flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE) {
                 return misfit("java/lang/InstantiationError", format!("{name} is abstract"));
             }
             Ok(())
         }
-        Insn::Field(access, member) => check_field(program, host, *access, member),
-        Insn::Invoke(invoke, member) => check_call(program, host, *invoke, member),
+        Insn::Field(access, member) => {
+            check_field(program, host, named_class(&member.class)?, *access, member)
+        }
+        Insn::Invoke(invoke, member) => {
+            check_call(program, host, named_class(&member.class)?, *invoke, member)
+        }
+        Insn::InvokeDynamic(site) => match Signature::parse(&site.descriptor) {
+            Ok(signature) => named_class(class_name(signature.result)).map(drop),
+            Err(_) => Ok(()),
+        },
         _ => Ok(()),
     }
 }
 
-fn named_class<'p>(program: &'p Program, name: &str) -> Result<&'p Class, Misfit> {
-    program.load(name).map_err(|fault| Misfit {
-        error: matches!(program.find_class(name), Ok(None))
-            .then(|| ("java/lang/NoClassDefFoundError", name.to_owned())),
-        fault,
-    })
+fn named_class<'p>(program: &'p Program, user: &'p Class, name: &str) -> Result<&'p Class, Misfit> {
+    program.find_from(Some(user), name).map_err(|cause| Misfit::of(program, cause))
 }
 
-fn check_field(program: &Program, host: &Class, access: FieldAccess, member: &Member) -> Result<(), Misfit> {
+impl Misfit {
+    pub fn of(program: &Program, cause: Unloadable) -> Self {
+        let error = match &cause {
+            Unloadable::Missing(name) => Some(("java/lang/NoClassDefFoundError", name.clone())),
+            Unloadable::Fault(_) => None,
+        };
+        Misfit { error, fault: program.explain(cause) }
+    }
+
+    /// The error to throw, which is noted with its cause, or else the fault.
+    pub fn into_error(self, program: &Program) -> Result<(&'static str, String), Fault> {
+        let Some((class, message)) = self.error else { return Err(self.fault) };
+        program.activity.note_linkage_error(format!("{}: {message}", class.replace('/', ".")), self.fault);
+        Ok((class, message))
+    }
+}
+
+fn check_field(
+    program: &Program,
+    host: &Class,
+    named: &Class,
+    access: FieldAccess,
+    member: &Member,
+) -> Result<(), Misfit> {
     let Member { class, name, descriptor } = member;
-    named_class(program, class)?;
-    let Ok(field) = program.resolve_field(member) else {
+    let Some(field) =
+        program.find_field(named, &|field| field.name == *name && field.descriptor == *descriptor)
+    else {
         return misfit(
             "java/lang/NoSuchFieldError",
             format!("class {class} has no field {name} {descriptor}"),
@@ -82,10 +113,15 @@ fn check_field(program: &Program, host: &Class, access: FieldAccess, member: &Me
     Ok(())
 }
 
-fn check_call(program: &Program, host: &Class, invoke: Invoke, member: &Member) -> Result<(), Misfit> {
+fn check_call(
+    program: &Program,
+    host: &Class,
+    named: &Class,
+    invoke: Invoke,
+    member: &Member,
+) -> Result<(), Misfit> {
     let Member { class, name, descriptor } = member;
-    let named = named_class(program, class)?;
-    if polymorphic_call(program, member)?.is_some() {
+    if polymorphic_call(program, host, member)?.is_some() {
         return Ok(());
     }
     let is_there = |method: &&Method| name != "<init>" || method.class == named.id;
@@ -115,13 +151,14 @@ fn check_member(
     if flags.contains(AccessFlags::STATIC) != is_static {
         return misfit(CHANGED, format!("{class}.{name} has changed between static and not"));
     }
-    // Test launchers are synthetic, and reach what a test framework would reach by reflection.
-    let is_launcher = host.flags.contains(AccessFlags::SYNTHETIC) && owner.origin == Origin::User;
+    // A hidden class may have been made a member of its definer's nest.
+    let is_hidden = host.bindings.as_ref().is_some_and(|bindings| bindings.is_hidden);
+    // Only a class that is defined at run time can be in a package of the JDK.
     let is_neighbour =
-        host.package() == owner.package() && program.users_host(owner).is_some() || is_launcher;
+        host.package() == owner.package() && (program.users_host(owner).is_some() || host.scope.is_some());
     let is_accessible = if flags.contains(AccessFlags::PRIVATE) {
         let is_nestmate = |owner: &Class| owner.id == host.id || nest_host(owner) == nest_host(host);
-        is_launcher || program.users_host(owner).is_some_and(is_nestmate)
+        is_hidden && is_neighbour || program.users_host(owner).is_some_and(is_nestmate)
     } else {
         flags.contains(AccessFlags::PUBLIC)
             || is_neighbour

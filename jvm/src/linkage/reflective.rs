@@ -19,7 +19,7 @@ pub fn reflective_call<'p>(
     method: &Method,
 ) -> Result<&'p Method, Fault> {
     let name = format!("interleaf/vm/Call${invoke:?}${}", method.id.0);
-    program.generated(name.clone(), || {
+    program.generated(program.class(method.class).scope, name.clone(), || {
         let signature = Signature::parse(&method.descriptor).map_err(Fault::BadInput)?;
         let mut code = Assembler::default();
         code.bytecode.locals = 2;
@@ -41,7 +41,10 @@ pub fn proxy_class<'p>(program: &'p Program, interfaces: &[&'p Class]) -> Result
     // Named after its interfaces, so that the name is the same on every path.
     let name = format!("{package}/$Proxy{}", xxh3_64(names.join(";").as_bytes()));
     let name = name.trim_start_matches('/');
-    let constructor = program.generated(name.into(), || {
+    // A later class can name those that its loader has defined before it.
+    let scope = interfaces.iter().filter_map(|interface| interface.scope).max_by_key(|scope| scope.0);
+    let key = format!("{name}{:?}", Vec::from_iter(interfaces.iter().map(|interface| interface.id)));
+    let constructor = program.generated_over(scope, key, interfaces, || {
         let mut definition = generated_class(name, vec![proxy_constructor()]);
         definition.flags = AccessFlags::FINAL;
         definition.flags.set(AccessFlags::PUBLIC, restricted.is_none());

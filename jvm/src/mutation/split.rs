@@ -89,7 +89,8 @@ impl Split {
     pub fn stand_in(&self, program: &Program, callee: &Member) -> Result<Member, Fault> {
         let descriptor = format!("(L{};{}", self.class, &callee.descriptor[1..]);
         let signature = Signature::parse(&descriptor).map_err(Fault::BadInput)?;
-        let method = program.generated(STAND_IN.into(), || Ok(self.generate(&signature, &descriptor)))?;
+        let method =
+            program.generated(None, STAND_IN.into(), || Ok(self.generate(&signature, &descriptor)))?;
         Ok(Member::new(STAND_IN, &method.name, &descriptor))
     }
 

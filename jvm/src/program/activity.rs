@@ -1,11 +1,12 @@
 //! What the program has done on any path so far. All machines that run it share this.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use interleaf_classfile::Probe;
+use interleaf_scheduler::Fault;
 use rustc_hash::FxHashSet;
 
 use super::locked;
@@ -18,12 +19,52 @@ pub struct Activity {
     reached: Mutex<FxHashSet<(ClassId, usize, Probe)>>,
     /// The places of the `assert`s whose failures the program has caught.
     caught_assertions: Mutex<BTreeSet<String>>,
+    /// By the text of the error.
+    linkage_errors: Mutex<BTreeMap<String, LinkageError>>,
+    /// What the runner of JUnit tests has told the front, in order and each once.
+    notes: Mutex<Vec<Vec<String>>>,
     started: AtomicU32,
     together: AtomicU32,
     has_printed: AtomicBool,
 }
 
+/// An error that the machine threw because a class is missing or stale.
+#[derive(Clone)]
+pub struct LinkageError {
+    /// The cause and its mend, for when the error ends a thread.
+    pub fault: Fault,
+    /// The classes on the class path that have caught it, named with dots, each with the place.
+    pub catchers: BTreeSet<(String, String)>,
+}
+
 impl Activity {
+    /// By their texts, as in `java.lang.NoClassDefFoundError: a/B`.
+    pub fn linkage_errors(&self) -> BTreeMap<String, LinkageError> {
+        locked(&self.linkage_errors).clone()
+    }
+
+    pub(crate) fn note_linkage_error(&self, text: String, fault: Fault) {
+        locked(&self.linkage_errors).entry(text).or_insert(LinkageError { fault, catchers: BTreeSet::new() });
+    }
+
+    pub(crate) fn note_caught_linkage_error(&self, text: &str, class: String, place: String) {
+        if let Some(error) = locked(&self.linkage_errors).get_mut(text) {
+            error.catchers.insert((class, place));
+        }
+    }
+
+    /// Each is a list of words, of which the first says what it is about.
+    pub fn notes(&self) -> Vec<Vec<String>> {
+        locked(&self.notes).clone()
+    }
+
+    pub(crate) fn note(&self, words: Vec<String>) {
+        let notes = &mut locked(&self.notes);
+        if !notes.contains(&words) {
+            notes.push(words);
+        }
+    }
+
     pub(crate) fn has_reached(&self, class: ClassId, method: usize, probe: Probe) -> bool {
         locked(&self.reached).contains(&(class, method, probe))
     }

@@ -7,6 +7,7 @@ use interleaf_classfile::descriptor::Primitive;
 use interleaf_classfile::{AccessFlags, Body, ClassFile, Constant, Kind, LocalVariable, Origin};
 use interleaf_scheduler::Fault;
 
+use super::Bindings;
 use crate::code::Code;
 use crate::ids::{ClassId, MethodId, Ref};
 use crate::location::{Location, Site};
@@ -51,6 +52,10 @@ pub struct Class {
     pub(crate) initializer: Option<MethodId>,
     /// The class of arrays of this one, once it has been asked for.
     pub(super) array: OnceLock<ClassId>,
+    /// Present if the program defined the class as it ran.
+    pub(crate) bindings: Option<Bindings>,
+    /// The class with bindings whose names this one uses: itself, or the one that it was generated for.
+    pub(crate) scope: Option<ClassId>,
 }
 
 pub struct Field {

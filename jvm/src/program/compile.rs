@@ -8,7 +8,7 @@ use interleaf_classfile::verifier::{self, Hierarchy, Rejection, Subject};
 use interleaf_classfile::{Body, Bytecode, Origin, overlay};
 use interleaf_scheduler::Fault;
 
-use super::{LocationInfo, Method, Program};
+use super::{Class, LocationInfo, Method, Program, Unloadable};
 use crate::code::Code;
 use crate::jdk::{self, Role};
 
@@ -66,26 +66,34 @@ impl Program {
 }
 
 /// Loads classes for the verifier, and keeps the first failure.
-struct Loading<'p>(&'p Program, OnceCell<Fault>);
+struct Loading<'p>(&'p Program, &'p Class, OnceCell<Fault>);
 
 impl Hierarchy for Loading<'_> {
     fn is_assignable(&self, from: &str, to: &str) -> Option<bool> {
-        let Loading(program, failure) = self;
+        let Loading(program, host, failure) = self;
+        // Only the running program can ask a loader of its own for a class.
+        let is_unknown = |name| program.bindings_of(host).is_some_and(|all| all.to_ask_for(name).is_some());
         let decide = || {
-            // As in every JVM, anything passes for an interface. A call through one checks its receiver.
-            if program.find_class(to)?.is_some_and(|class| class.is_interface()) {
+            if is_unknown(from) || is_unknown(to) {
                 return Ok(true);
             }
-            // A class that is missing has no instances.
-            let Some(actual) = program.find_class(from)? else { return Ok(true) };
-            Ok(program.is_subtype(actual.id, program.load(to)?.id))
+            // As in every JVM, anything passes for an interface. A call through one checks its receiver.
+            let wanted = program.find_from(Some(host), to)?;
+            Ok(wanted.is_interface()
+                || program.is_subtype(program.find_from(Some(host), from)?.id, wanted.id))
         };
-        decide().map_err(|fault| failure.set(fault)).ok()
+        match decide() {
+            Ok(answer) => Some(answer),
+            // A class that is missing has no instances, and no members to use wrongly.
+            Err(Unloadable::Missing(_)) => Some(true),
+            Err(Unloadable::Fault(fault)) => failure.set(fault).ok().and(None),
+        }
     }
 }
 
 fn verify(program: &Program, method: &Method, bytecode: &mut Bytecode) -> Result<(), Fault> {
-    let (class, loading) = (program.class(method.class), Loading(program, OnceCell::new()));
+    let class = program.class(method.class);
+    let loading = Loading(program, class, OnceCell::new());
     let subject = Subject {
         class: &class.name,
         superclass: class.superclass.map(|id| program.class(id).name.as_str()),
@@ -96,6 +104,6 @@ fn verify(program: &Program, method: &Method, bytecode: &mut Bytecode) -> Result
     };
     verifier::verify(&loading, &subject, bytecode).map_err(|rejection| match rejection {
         Rejection::Corrupt(cause) => program.corrupt(method, cause),
-        Rejection::Unloadable => loading.1.into_inner().expect("only a failure to load gives no answer"),
+        Rejection::Unloadable => loading.2.into_inner().expect("only a failure to load gives no answer"),
     })
 }

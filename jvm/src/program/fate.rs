@@ -174,7 +174,8 @@ impl Follower<'_> {
         } else if jdk::converts(callee) {
             Derived
         } else {
-            let method = self.program.resolve_method(callee).ok()?;
+            let class = self.program.load(&callee.class).ok()?;
+            let method = self.program.find_method(class, &callee.name, &callee.descriptor)?;
             let sleeps = jdk::sleeps(&self.program.class(method.class).name, &method.name);
             if !sleeps && self.follow_into(invoke, method, arguments)? { Derived } else { Other }
         };

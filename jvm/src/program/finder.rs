@@ -27,6 +27,10 @@ const RARE_MODULES: &str = "java.datatransfer java.management.rmi java.scripting
     jdk.compiler jdk.crypto.ec jdk.dynalink jdk.httpserver jdk.jartool jdk.jdi jdk.jfr jdk.jshell jdk.net \
     jdk.sctp jdk.security.auth jdk.xml.dom";
 
+pub fn is_jdk_module(name: &str) -> bool {
+    MODULES.split(' ').chain(RARE_MODULES.split(' ')).any(|module| module == name)
+}
+
 pub struct Found {
     pub bytes: Vec<u8>,
     pub origin: Origin,
@@ -155,7 +159,11 @@ impl Root {
         match self {
             Root::Folder => {
                 let file = path.join(name);
-                if file.is_file() { read_limited(File::open(file)?).map(Some) } else { Ok(None) }
+                if file.is_file() {
+                    return read_limited(File::open(file)?).map(Some);
+                }
+                // Frameworks ask for a package, to list its classes.
+                Ok((file.is_dir() && !name.ends_with(".class")).then(Vec::new))
             }
             Root::Jar(jar, inner, opened) => match opened {
                 Some(opened) => opened.read(name),
@@ -179,8 +187,11 @@ impl Jar {
     }
 
     fn read(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        let index =
-            self.prefixes.iter().find_map(|prefix| self.archive.index_for_name(&format!("{prefix}{name}")));
+        let find = |path: String| self.archive.index_for_name(&path);
+        let index = self.prefixes.iter().find_map(|prefix| find(format!("{prefix}{name}")));
+        let folder =
+            || find(format!("{}{name}/", self.prefixes.last()?)).filter(|_| !name.ends_with(".class"));
+        let index = index.or_else(folder);
         index.map(|index| read_limited(self.archive.by_index(index)?)).transpose()
     }
 }

@@ -8,12 +8,17 @@ use crate::ids::{ClassId, MethodId, Ref};
 /// The class through which the machine's Java code calls Rust.
 pub const VM: &str = "interleaf/vm/Vm";
 
+/// The class that keeps what each class loader has defined and has been asked for.
+pub const LOADERS: &str = "interleaf/vm/Loaders";
+
 #[derive(Clone, Default)]
 pub struct Known {
     pub object: ClassId,
     pub class: ClassId,
     pub string: ClassId,
     pub bytes: ClassId,
+    /// The slot of a mirror with the number of its version.
+    pub class_version: u32,
     pub string_value: u32,
     pub string_coder: u32,
     /// One more than the thread's index, once it has started.
@@ -44,6 +49,7 @@ impl Known {
             class: program.load("java/lang/Class")?.id,
             string: program.load("java/lang/String")?.id,
             bytes: program.load("[B")?.id,
+            class_version: slot("java/lang/Class", "version")?,
             string_value: slot("java/lang/String", "value")?,
             string_coder: slot("java/lang/String", "coder")?,
             thread_number: slot("java/lang/Thread", "number")?,

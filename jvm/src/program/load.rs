@@ -6,14 +6,16 @@ use std::sync::atomic::Ordering;
 
 use interleaf_classfile::descriptor::{PRIMITIVES, class_name, descriptor_of, is_field_descriptor};
 use interleaf_classfile::{
-    ASSERTIONS_FIELD, AccessFlags, ClassFile, Constant, Definition, Malformed, Origin, format,
+    ASSERTIONS_FIELD, AccessFlags, ClassFile, Constant, Definition, Malformed, MethodDefinition, Origin,
+    format,
 };
 use interleaf_scheduler::Fault;
 use rustc_hash::FxHashMap;
 
+use super::defined::Definitions;
 use super::finder::{Finder, Found};
 use super::layout::{HEADER_WORDS, mirror};
-use super::{Class, Field, LocationInfo, Method, Program, Shape, locked};
+use super::{Bindings, Class, Field, LocationInfo, Method, Program, Shape, locked};
 use crate::ids::{ClassId, MethodId};
 
 /// The longest chain of supertypes.
@@ -24,22 +26,68 @@ pub(super) struct Loader {
     names: FxHashMap<String, ClassId>,
     /// The classes whose supertypes are being loaded.
     pending: Vec<String>,
+    pub definitions: Definitions,
 }
 
 impl Loader {
     pub fn new(finder: Finder) -> Self {
-        Loader { finder, names: FxHashMap::default(), pending: Vec::new() }
+        Loader {
+            finder,
+            names: FxHashMap::default(),
+            pending: Vec::new(),
+            definitions: Definitions::default(),
+        }
     }
+
+    fn explain(&self, cause: Unloadable) -> Fault {
+        let name = match cause {
+            Unloadable::Missing(name) => name.replace('/', "."),
+            Unloadable::Fault(fault) => return fault,
+        };
+        let places: Vec<_> = self.finder.class_path().map(|path| path.display().to_string()).collect();
+        let places = if places.is_empty() { "which is empty".into() } else { places.join(", ") };
+        Fault::BadInput(format!(
+            "class {name} is neither in the JDK nor on the class path ({places}). \
+             Add its folder or jar to `classpath`."
+        ))
+    }
+}
+
+/// Why a class cannot be loaded.
+pub(crate) enum Unloadable {
+    /// This class, which is the wanted one or a supertype of it, is nowhere.
+    Missing(String),
+    Fault(Fault),
+}
+
+impl From<Fault> for Unloadable {
+    fn from(fault: Fault) -> Self {
+        Unloadable::Fault(fault)
+    }
+}
+
+/// Where a class that is in no file gets the meanings of its names from.
+pub(super) enum Naming {
+    /// From the JDK and the class path, among whose classes it counts.
+    Usual,
+    /// From the class that it is generated for, apart from those of these supertypes.
+    Like(ClassId, Vec<ClassId>),
+    Own(Bindings),
 }
 
 impl Program {
     /// `name` is as [`class_name`] gives it.
     pub fn load(&self, name: &str) -> Result<&Class, Fault> {
-        self.require(&mut locked(&self.loader), name)
+        self.find_from(None, name).map_err(|cause| self.explain(cause))
     }
 
     /// Like `load`, but a missing class is no fault.
     pub fn find_class(&self, name: &str) -> Result<Option<&Class>, Fault> {
+        self.find_in_files(name).map_err(|cause| self.explain(cause))
+    }
+
+    /// It leaves out the classes that the program defines.
+    pub(crate) fn find_in_files(&self, name: &str) -> Result<Option<&Class>, Unloadable> {
         self.find(&mut locked(&self.loader), name)
     }
 
@@ -48,10 +96,24 @@ impl Program {
     }
 
     pub(crate) fn array_class<'p>(&'p self, component: &'p Class) -> Result<&'p Class, Fault> {
+        match component.array.get() {
+            Some(&array) => Ok(self.class(array)),
+            None => self.make_array(&mut locked(&self.loader), component),
+        }
+    }
+
+    pub(super) fn make_array(&self, loader: &mut Loader, component: &Class) -> Result<&Class, Fault> {
         if let Some(&array) = component.array.get() {
             return Ok(self.class(array));
         }
-        let array = self.array_of(&component.name)?;
+        let (definition, shape) = array_definition(component);
+        let array = self.link(
+            loader,
+            definition,
+            shape,
+            component.scope.map_or(Naming::Usual, |scope| Naming::Like(scope, Vec::new())),
+        );
+        let array = array.map_err(|cause| loader.explain(cause))?;
         component.array.get_or_init(|| array.id);
         Ok(array)
     }
@@ -78,23 +140,23 @@ impl Program {
         is_legal_name(name).then(|| locked(&self.loader).finder.on_class_path(&format!("{name}.class")))?
     }
 
-    pub(crate) fn define(&self, definition: Definition) -> Result<&Class, Fault> {
-        self.link(&mut locked(&self.loader), definition, Shape::Instance)
+    pub(super) fn add_generated(
+        &self,
+        scope: Option<ClassId>,
+        supertypes: &[&Class],
+        class: Definition,
+    ) -> Result<&Class, Fault> {
+        let known = supertypes.iter().map(|class| class.id).chain(scope).collect();
+        let naming = scope.map_or(Naming::Usual, |scope| Naming::Like(scope, known));
+        let loader = &mut locked(&self.loader);
+        self.link(loader, class, Shape::Instance, naming).map_err(|cause| loader.explain(cause))
     }
 
-    fn require(&self, loader: &mut Loader, name: &str) -> Result<&Class, Fault> {
-        self.find(loader, name)?.ok_or_else(|| {
-            let places: Vec<_> = loader.finder.class_path().map(|path| path.display().to_string()).collect();
-            let places = if places.is_empty() { "which is empty".into() } else { places.join(", ") };
-            let name = name.replace('/', ".");
-            Fault::BadInput(format!(
-                "class {name} is neither in the JDK nor on the class path ({places}). \
-                 Add its folder or jar to `classpath`."
-            ))
-        })
+    pub(crate) fn explain(&self, cause: Unloadable) -> Fault {
+        locked(&self.loader).explain(cause)
     }
 
-    fn find(&self, loader: &mut Loader, name: &str) -> Result<Option<&Class>, Fault> {
+    pub(super) fn find(&self, loader: &mut Loader, name: &str) -> Result<Option<&Class>, Unloadable> {
         if let Some(&id) = loader.names.get(name) {
             return Ok(Some(self.class(id)));
         }
@@ -103,7 +165,7 @@ impl Program {
                 return Ok(None);
             }
             let Some(component) = self.find(loader, class_name(component))? else { return Ok(None) };
-            array_definition(name, component)
+            return Ok(Some(self.make_array(loader, component)?));
         } else if let Some(primitive) = PRIMITIVES.iter().find(|primitive| primitive.name == name) {
             (memberless(name), Shape::Primitive(primitive))
         } else {
@@ -111,7 +173,7 @@ impl Program {
             let Some(found) = found else { return Ok(None) };
             (self.read(name, found)?, Shape::Instance)
         };
-        self.link(loader, definition, shape).map(Some)
+        self.link(loader, definition, shape, Naming::Usual).map(Some)
     }
 
     fn read(&self, name: &str, Found { bytes, origin, place, .. }: Found) -> Result<Definition, Fault> {
@@ -128,7 +190,7 @@ impl Program {
                  Install JDK {needed} or later and name it with --jdk or JAVA_HOME, or compile with --release {present}."
             )));
         }
-        let mut definition = file.definition().map_err(malformed)?;
+        let definition = file.definition().map_err(malformed)?;
         if definition.name != name {
             return Err(Fault::BadInput(format!(
                 "{name}.class in {place} holds class {}. Use that name, and put the folder above its package \
@@ -142,6 +204,10 @@ impl Program {
         if origin == Origin::User {
             format::check(&definition).map_err(|cause| malformed(cause.into()))?;
         }
+        self.fit(definition)
+    }
+
+    pub(super) fn fit(&self, mut definition: Definition) -> Result<Definition, Fault> {
         (self.tailor.class)(self, &mut definition)?;
         self.settle_assertions(&mut definition);
         Ok(definition)
@@ -165,21 +231,32 @@ impl Program {
         origin == Origin::User && (self.settings.assertions)(&class.replace('/', "."))
     }
 
-    fn supertypes(&self, loader: &mut Loader, definition: &Definition) -> Result<Vec<&Class>, Fault> {
+    fn supertypes(
+        &self,
+        loader: &mut Loader,
+        definition: &Definition,
+        naming: &Naming,
+    ) -> Result<Vec<&Class>, Unloadable> {
+        let refuse = |cause: String| Err(Fault::BadInput(cause).into());
         let name = definition.name.replace('/', ".");
         if loader.pending.contains(&definition.name) {
-            return Err(Fault::BadInput(format!(
-                "class {name} inherits from itself. Compile all classes again."
-            )));
+            return refuse(format!("class {name} inherits from itself. Compile all classes again."));
         }
         if loader.pending.len() >= MAX_HIERARCHY_DEPTH {
-            return Err(Fault::BadInput(format!(
-                "{name} is more than {MAX_HIERARCHY_DEPTH} supertypes deep"
-            )));
+            return refuse(format!("{name} is more than {MAX_HIERARCHY_DEPTH} supertypes deep"));
         }
         loader.pending.push(definition.name.clone());
         let names = definition.superclass.iter().chain(&definition.interfaces);
-        let supertypes: Result<Vec<_>, _> = names.map(|name| self.require(loader, name)).collect();
+        let (bindings, known) = match naming {
+            Naming::Usual => (None, &[][..]),
+            Naming::Like(scope, known) => (self.class(*scope).bindings.as_ref(), &known[..]),
+            Naming::Own(bindings) => (Some(bindings), &[][..]),
+        };
+        let find = |name: &String| {
+            let known = known.iter().map(|&id| self.class(id)).find(|class| class.name == *name);
+            known.map_or_else(|| self.look_up(loader, bindings, name), Ok)
+        };
+        let supertypes: Result<Vec<_>, _> = names.map(find).collect();
         loader.pending.pop();
         let supertypes = supertypes?;
         let misfits = |(index, class): &(usize, &&Class)| {
@@ -189,15 +266,19 @@ impl Program {
         };
         if let Some((_, misfit)) = supertypes.iter().enumerate().find(misfits) {
             let misfit = misfit.dotted_name();
-            return Err(Fault::BadInput(format!(
-                "{name} cannot inherit from {misfit}. Compile all classes again."
-            )));
+            return refuse(format!("{name} cannot inherit from {misfit}. Compile all classes again."));
         }
         Ok(supertypes)
     }
 
-    fn link(&self, loader: &mut Loader, definition: Definition, shape: Shape) -> Result<&Class, Fault> {
-        let supertypes = self.supertypes(loader, &definition)?;
+    pub(super) fn link(
+        &self,
+        loader: &mut Loader,
+        definition: Definition,
+        shape: Shape,
+        naming: Naming,
+    ) -> Result<&Class, Unloadable> {
+        let supertypes = self.supertypes(loader, &definition, &naming)?;
         let superclass = supertypes.first().copied();
         let id = ClassId(self.classes.count() as u32);
         let is_users = definition.origin == Origin::User;
@@ -252,21 +333,13 @@ impl Program {
             self.has_filters.store(true, Ordering::Release);
         }
 
-        let mut methods = Vec::with_capacity(definition.methods.len());
-        for method in definition.methods {
-            let method_id = MethodId(self.methods.count() as u32);
-            self.methods.push(Method {
-                id: method_id,
-                class: id,
-                name: method.name,
-                descriptor: method.descriptor,
-                flags: method.flags,
-                is_injected: method.is_injected,
-                body: method.body,
-                code: OnceLock::new(),
-            });
-            methods.push(method_id);
-        }
+        let methods: Vec<_> =
+            definition.methods.into_iter().map(|method| self.add_method(loader, id, method)).collect();
+        let (scope, bindings) = match naming {
+            Naming::Usual => (None, None),
+            Naming::Like(scope, _) => (Some(scope), None),
+            Naming::Own(bindings) => (Some(id), Some(bindings)),
+        };
 
         let mut class = Class {
             id,
@@ -292,6 +365,8 @@ impl Program {
             initialized_by: None,
             runs_users_initializer: false,
             array: OnceLock::new(),
+            bindings,
+            scope,
         };
         let before = self.initialized_before(&class);
         class.runs_users_initializer =
@@ -301,8 +376,18 @@ impl Program {
             [only] if class.initializer.is_none() => Some(only),
             _ => Some(id),
         };
-        loader.names.insert(class.name.clone(), id);
+        if scope.is_none() {
+            loader.names.insert(class.name.clone(), id);
+        }
         Ok(&self.classes[self.classes.push(class)])
+    }
+
+    /// Methods are numbered under the loader's lock.
+    pub(super) fn add_method(&self, _: &mut Loader, class: ClassId, method: MethodDefinition) -> MethodId {
+        let MethodDefinition { name, descriptor, flags, body, is_injected } = method;
+        let (id, code) = (MethodId(self.methods.count() as u32), OnceLock::new());
+        self.methods.push(Method { id, class, name, descriptor, flags, is_injected, body, code });
+        id
     }
 
     /// The supertypes whose initialisers run before this class's, in order (JVMS 5.5).
@@ -348,11 +433,11 @@ fn memberless(name: &str) -> Definition {
     }
 }
 
-fn array_definition(name: &str, component: &Class) -> (Definition, Shape) {
+fn array_definition(component: &Class) -> (Definition, Shape) {
     let definition = Definition {
         superclass: Some("java/lang/Object".into()),
         interfaces: vec!["java/lang/Cloneable".into(), "java/io/Serializable".into()],
-        ..memberless(name)
+        ..memberless(&format!("[{}", descriptor_of(&component.name)))
     };
     let (element_bytes, holds_refs) = match component.shape {
         Shape::Primitive(primitive) => (primitive.bytes, false),

@@ -4,6 +4,8 @@ mod account;
 mod activity;
 mod class;
 mod compile;
+pub(crate) mod compression;
+mod defined;
 mod fate;
 mod filter;
 mod finder;
@@ -14,6 +16,7 @@ mod loops;
 mod observed;
 mod owners;
 mod position;
+mod redefined;
 mod resolve;
 mod sandbox;
 mod seeded;
@@ -29,11 +32,13 @@ use interleaf_scheduler::Fault;
 use rustc_hash::FxHashMap;
 
 pub use account::MemoryAccount;
-pub use activity::Activity;
+pub use activity::{Activity, LinkageError};
 pub use class::{Class, Field, Method, Shape};
 pub(crate) use compile::CALL_SITE_MARK;
-pub(crate) use finder::{Found, read_limited, runtime_class};
-pub(crate) use known::{Known, VM};
+pub(crate) use defined::{BUILT_IN_LOADER, Bindings};
+pub(crate) use finder::{Found, is_jdk_module, read_limited, runtime_class};
+pub(crate) use known::{Known, LOADERS, VM};
+pub(crate) use load::Unloadable;
 pub use loops::Loop;
 pub use observed::Observed;
 pub(crate) use position::CodeMap;
@@ -84,7 +89,9 @@ pub struct Program {
     literals: Mutex<FxHashMap<Vec<u16>, Option<Ref>>>,
     /// How often that has turned out wrong.
     late_literals: AtomicU32,
-    generated: Mutex<FxHashMap<String, MethodId>>,
+    generated: Mutex<FxHashMap<(Option<ClassId>, String), MethodId>>,
+    versions: redefined::Versions,
+    pub(crate) compression: compression::Histories,
     context_sites: Mutex<FxHashMap<Vec<u32>, Site>>,
     fates: Mutex<FxHashMap<crate::code::Pc, Option<fate::Fate>>>,
     owners: owners::Owners,
@@ -116,6 +123,8 @@ impl Program {
             literals: Mutex::default(),
             late_literals: AtomicU32::new(0),
             generated: Mutex::default(),
+            versions: Default::default(),
+            compression: Default::default(),
             context_sites: Mutex::default(),
             fates: Mutex::default(),
             owners: owners::Owners::default(),
@@ -232,17 +241,34 @@ impl Program {
         &self.locations[location.site_number()]
     }
 
-    /// The first method of the class that `generate` defines, which it does once for each `key`.
+    /// Whether so much room for classes and literals is left that another check may use this program.
+    pub fn has_room_for_more(&self) -> bool {
+        self.eternal_top() < ETERNAL_WORDS / 2
+    }
+
+    /// The first method of the class that `generate` defines, which it does once for each `key` in a `scope`.
     pub(crate) fn generated(
         &self,
+        scope: Option<ClassId>,
         key: String,
         generate: impl FnOnce() -> Result<Definition, Fault>,
     ) -> Result<&Method, Fault> {
-        let mut generated = locked(&self.generated);
+        self.generated_over(scope, key, &[], generate)
+    }
+
+    /// The same, for a class whose `supertypes` may come from several loaders.
+    pub(crate) fn generated_over(
+        &self,
+        scope: Option<ClassId>,
+        key: String,
+        supertypes: &[&Class],
+        generate: impl FnOnce() -> Result<Definition, Fault>,
+    ) -> Result<&Method, Fault> {
+        let (mut generated, key) = (locked(&self.generated), (scope, key));
         if let Some(&method) = generated.get(&key) {
             return Ok(self.method(method));
         }
-        let method = self.define(generate()?)?.methods[0];
+        let method = self.add_generated(scope, supertypes, generate()?)?.methods[0];
         generated.insert(key, method);
         Ok(self.method(method))
     }

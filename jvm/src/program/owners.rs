@@ -16,8 +16,15 @@ pub(super) struct Owners {
 }
 
 impl Program {
-    pub(crate) fn note_main_class(&self, name: &str) {
+    /// The first that is named counts.
+    pub fn note_main_class(&self, name: &str) {
         self.owners.main_jar.get_or_init(|| self.jar_of(&name.replace('.', "/")));
+    }
+
+    /// Whether a class, named with dots, is in a folder or in the main class's jar.
+    pub fn is_own(&self, class: &str) -> bool {
+        let found = self.on_class_path(&class.replace('.', "/"));
+        found.is_some_and(|(_, jar)| jar.is_none() || self.owners.main_jar.get() == Some(&jar))
     }
 
     fn jar_of(&self, class: &str) -> Option<usize> {

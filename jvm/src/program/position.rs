@@ -31,6 +31,12 @@ impl<'p> Position<'p> {
         }
     }
 
+    /// As `Main.java:12`.
+    pub(crate) fn file_and_line(&self) -> String {
+        let file = self.class.source_file().unwrap_or_else(|| self.class.dotted_name());
+        self.line.map_or(file.clone(), |line| format!("{file}:{line}"))
+    }
+
     /// Whether a stack trace has it.
     pub(crate) fn is_shown(&self) -> bool {
         self.class.origin != Origin::Runtime && !self.method.is_injected
@@ -38,9 +44,25 @@ impl<'p> Position<'p> {
 
     /// A test framework is on the class path too, but a failure belongs to the line that called it.
     pub fn is_users(&self) -> bool {
-        const FRAMEWORKS: [&str; 5] = ["junit/", "opentest4j/", "hamcrest/", "assertj/", "testng/"];
-        let is_framework = |rest: &str| FRAMEWORKS.iter().any(|name| rest.starts_with(name));
-        self.class.origin == Origin::User && !self.class.name.strip_prefix("org/").is_some_and(is_framework)
+        self.class.origin == Origin::User && !self.is_frameworks()
+    }
+
+    /// Whether it is in a library for running tests, asserting or mocking.
+    pub(crate) fn is_frameworks(&self) -> bool {
+        const FRAMEWORKS: [&str; 11] = [
+            "junit/",
+            "net/bytebuddy/",
+            "org/assertj/",
+            "org/awaitility/",
+            "org/easymock/",
+            "org/hamcrest/",
+            "org/junit/",
+            "org/mockito/",
+            "org/objenesis/",
+            "org/opentest4j/",
+            "org/testng/",
+        ];
+        FRAMEWORKS.iter().any(|name| self.class.name.starts_with(name))
     }
 }
 

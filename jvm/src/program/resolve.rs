@@ -31,7 +31,7 @@ impl Program {
     /// The user's class that this one is, or was generated for.
     pub fn users_host<'p>(&'p self, class: &'p Class) -> Option<&'p Class> {
         let host = match class.origin {
-            Origin::Runtime => self.find_class(class.name.rsplit_once(CALL_SITE_MARK)?.0).ok()??,
+            Origin::Runtime => self.find_from(Some(class), class.name.rsplit_once(CALL_SITE_MARK)?.0).ok()?,
             _ => class,
         };
         Some(host).filter(|host| host.origin == Origin::User)
@@ -77,9 +77,9 @@ impl Program {
         self.field_of(*class.slot_locations.get(slot.checked_sub(HEADER_WORDS)? as usize)?)
     }
 
-    pub(crate) fn resolve_field(&self, member: &Member) -> Result<&Field, Fault> {
+    pub(crate) fn resolve_field<'p>(&'p self, host: &'p Class, member: &Member) -> Result<&'p Field, Fault> {
         let fits = |field: &Field| field.name == member.name && field.descriptor == member.descriptor;
-        self.find_field(self.load(&member.class)?, &fits).ok_or_else(|| missing("field", member))
+        self.find_field(self.load_from(host, &member.class)?, &fits).ok_or_else(|| missing("field", member))
     }
 
     pub fn find_method<'p>(&'p self, class: &'p Class, name: &str, descriptor: &str) -> Option<&'p Method> {
@@ -87,8 +87,12 @@ impl Program {
         inherited.or_else(|| self.interface_method(class, name, descriptor))
     }
 
-    pub(crate) fn resolve_method(&self, member: &Member) -> Result<&Method, Fault> {
-        let method = self.find_method(self.load(&member.class)?, &member.name, &member.descriptor);
+    pub(crate) fn resolve_method<'p>(
+        &'p self,
+        host: &'p Class,
+        member: &Member,
+    ) -> Result<&'p Method, Fault> {
+        let method = self.find_method(self.load_from(host, &member.class)?, &member.name, &member.descriptor);
         method.ok_or_else(|| missing("method", member))
     }
 

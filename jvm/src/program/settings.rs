@@ -76,6 +76,10 @@ pub struct Settings {
     pub long_timeout: Duration,
     /// The same for a wait for work to complete.
     pub long_completion: Duration,
+    /// The program is a JUnit test, which may not exit and whose framework's timeouts are all long.
+    pub is_test: bool,
+    /// System properties, beside or in place of the usual ones.
+    pub system_properties: BTreeMap<String, String>,
     /// An exception that a handler of the program's accepts is no failure.
     pub pass_uncaught_handler: bool,
     /// The exceptions that are failures as soon as they are thrown.
@@ -132,6 +136,8 @@ impl Default for Settings {
             keeps_tree_output: false,
             long_timeout: Duration::from_secs(60),
             long_completion: Duration::from_secs(1),
+            is_test: false,
+            system_properties: BTreeMap::new(),
             pass_uncaught_handler: false,
             halt_on_throw: None,
             random_seed: 42,

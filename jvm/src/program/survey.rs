@@ -84,7 +84,7 @@ impl Program {
             file,
         };
         let mut classes = BTreeMap::new();
-        for class in self.classes().filter(|class| class.origin == Origin::User) {
+        for class in self.classes().filter(|class| class.origin == Origin::User && class.scope.is_none()) {
             let found = class.file.clone().zip(self.on_class_path(&class.name));
             let described = found.map(|(file, (_, jar))| describe(&class.name, Some(class.id), file, jar));
             classes.insert(class.name.clone(), described);

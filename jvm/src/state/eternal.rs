@@ -42,12 +42,10 @@ impl Eternal<'_, '_> {
         if self.0.heap.get(class.mirror, 0) == 0 { self.fill_in_mirror(class) } else { Ok(class.mirror) }
     }
 
+    /// For one that names no class.
     pub fn constant(&mut self, constant: &Constant) -> Result<u64, Fault> {
-        let program = self.0.program;
         match constant {
             Constant::String(text) => Ok(self.literal(text)?.word()),
-            Constant::Class(name) => Ok(self.mirror(program.load(name)?)?.word()),
-            Constant::Singleton(name) => Ok(self.singleton(program.load(name)?).word()),
             _ => constant.bits().ok_or_else(|| {
                 Fault::BadInput("a constant is of the wrong kind. Compile all classes again.".into())
             }),
@@ -60,7 +58,7 @@ impl Eternal<'_, '_> {
     }
 
     /// The one instance of a generated class without fields. It lives in its mirror's first statics.
-    fn singleton(&mut self, class: &Class) -> Ref {
+    pub fn singleton(&mut self, class: &Class) -> Ref {
         let instance = Ref(class.mirror.0 + mirror::STATICS);
         self.fill_in_header(instance, class.id, class.mirror_site, &[]);
         instance

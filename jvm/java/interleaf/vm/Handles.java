@@ -119,7 +119,8 @@ public final class Handles {
     }
 
     public static MethodType typeConstant(String descriptor) {
-        return MethodType.fromMethodDescriptorString(descriptor, Loader.APPLICATION);
+        Loaders.Defined user = Loaders.defined(Vm.callerClass());
+        return MethodType.fromMethodDescriptorString(descriptor, user != null ? user.loader : Loader.APPLICATION);
     }
 
     public static MethodHandle handleConstant(int kind, Class<?> holder, String name, String descriptor)

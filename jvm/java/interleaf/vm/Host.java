@@ -14,10 +14,15 @@ public final class Host {
     /** The class path entries that have a resource, with an empty string for the JDK. */
     static native String[] resourcePlaces(String name);
     static native byte[] resource(String name, int place);
+    public static native boolean hasModule(String name);
     /** Those in the JDK, with slashes. */
     static native String[] providers(Class<?> service);
     /** The size of a file, or else MISSING or FOLDER. */
     public static native long fileSize(String path);
+    /** When it was last changed, in milliseconds. */
+    public static native long fileTime(String path);
+    /** Its nine bits of permissions. */
+    public static native int fileMode(String path);
     /** Null if it cannot be opened. */
     public static native byte[] readFile(String path);
     public static native String[] listFolder(String path);
@@ -28,4 +33,9 @@ public final class Host {
     static native void noteEmptyInput();
     /** Ends the check. The result is only there to be thrown. */
     public static native Error unsupported(String message);
+
+    /** Counts as a read of the clock by the program. */
+    public static void lookAtClock() {
+        System.nanoTime();
+    }
 }

@@ -46,7 +46,7 @@ public final class Lifecycle {
         Vm.endThread();
     }
 
-    private static void uncaught(Throwable failure) {
+    static void uncaught(Throwable failure) {
         Thread thread = Thread.currentThread();
         try {
             handOver(thread.getUncaughtExceptionHandler(), thread, failure);

@@ -9,7 +9,7 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
 
-/** The built-in class loaders. They hold no state: the machine keeps the classes. */
+/** The built-in class loaders. The machine keeps the classes of their files. */
 public final class Loader extends ClassLoader {
     public static final ClassLoader PLATFORM = new Loader("platform", null);
     public static final ClassLoader APPLICATION = new Loader("app", PLATFORM);
@@ -22,8 +22,8 @@ public final class Loader extends ClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        Class<?> type = Meta.find(name);
-        if (type == null || type.isArray() || this != APPLICATION && Meta.isOnClassPath(type)) {
+        Class<?> type = Loaders.builtIn(this, name);
+        if (type == null || type.isArray()) {
             throw new ClassNotFoundException(name);
         }
         return type;

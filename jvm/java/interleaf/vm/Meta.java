@@ -22,4 +22,18 @@ public final class Meta {
     static native String frameDescriptor(int pc);
     static native int frameOffset(int pc);
     public static native Class<?> proxyClass(Class<?>[] interfaces);
+
+    /** The name of the class in a file, and then those of its supertypes. */
+    static native String[] header(byte[] file);
+    /** The names in a file whose meaning a loader decides, sorted. */
+    static native String[] namesIn(byte[] file);
+    /** `known` has a class or null for each of those names. `hidden` is 0 for a class that is not. */
+    static native Class<?> define(int loader, int hidden, byte[] file, Class<?>[] known);
+    /** Gives one of those names its meaning, which is null if the loader has no such class. */
+    static native void bind(Class<?> host, int name, Class<?> meaning);
+    /** The class that the program defined, and that this one is, holds or was generated for. Or null. */
+    public static native Class<?> definer(Class<?> type);
+    /** Null for a class that has no file. */
+    static native byte[] fileForAgents(Class<?> type);
+    static native int addVersion(Class<?> type, byte[] file);
 }

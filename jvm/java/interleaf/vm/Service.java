@@ -1,9 +1,13 @@
 package interleaf.vm;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
@@ -15,21 +19,21 @@ import java.util.StringTokenizer;
 public final class Service implements ServiceLoader.Provider<Object> {
     private final Class<?> service;
     private final String name;
+    private final ClassLoader loader;
 
-    private Service(Class<?> service, String name) {
+    private Service(Class<?> service, String name, ClassLoader loader) {
+        this.loader = loader;
         this.service = service;
         this.name = name;
     }
 
-    public static List<ServiceLoader.Provider<Object>> providers(Class<?> service, boolean includesClassPath) {
+    public static List<ServiceLoader.Provider<Object>> providers(Class<?> service, ClassLoader loader) {
         Set<String> names = new LinkedHashSet<>();
         for (String name : Host.providers(service)) {
             names.add(name.replace('/', '.'));
         }
-        String file = "META-INF/services/" + service.getName();
-        int places = includesClassPath ? Host.resourcePlaces(file).length : 0;
-        for (int place = 0; place < places; place++) {
-            StringTokenizer lines = new StringTokenizer(new String(Host.resource(file, place), StandardCharsets.UTF_8), "\r\n");
+        for (byte[] list : lists(service, loader)) {
+            StringTokenizer lines = new StringTokenizer(new String(list, StandardCharsets.UTF_8), "\r\n");
             while (lines.hasMoreTokens()) {
                 String line = lines.nextToken() + '#';
                 names.add(line.substring(0, line.indexOf('#')).trim());
@@ -38,16 +42,43 @@ public final class Service implements ServiceLoader.Provider<Object> {
         names.remove("");
         List<ServiceLoader.Provider<Object>> providers = new ArrayList<>();
         for (String name : names) {
-            providers.add(new Service(service, name));
+            providers.add(new Service(service, name, Loaders.isBuiltIn(loader) ? Loader.APPLICATION : loader));
         }
         return providers;
     }
 
+    private static List<byte[]> lists(Class<?> service, ClassLoader loader) {
+        String file = "META-INF/services/" + service.getName();
+        List<byte[]> lists = new ArrayList<>();
+        if (Loaders.isBuiltIn(loader)) {
+            int places = loader == Loader.PLATFORM ? 0 : Host.resourcePlaces(file).length;
+            for (int place = 0; place < places; place++) {
+                lists.add(Host.resource(file, place));
+            }
+            return lists;
+        }
+        try {
+            for (URL url : Collections.list(loader.getResources(file))) {
+                try (InputStream stream = url.openStream()) {
+                    lists.add(stream.readAllBytes());
+                }
+            }
+        } catch (IOException unreadable) {
+            throw new ServiceConfigurationError(service.getName() + ": Error reading configuration file", unreadable);
+        }
+        return lists;
+    }
+
     @Override
     public Class<?> type() {
-        Class<?> type = Meta.find(name);
-        if (type == null || !service.isAssignableFrom(type)) {
-            throw failure(type == null ? "not found" : "not a subtype", null);
+        Class<?> type;
+        try {
+            type = Loaders.load(loader, name);
+        } catch (ClassNotFoundException absent) {
+            throw failure("not found", null);
+        }
+        if (!service.isAssignableFrom(type)) {
+            throw failure("not a subtype", null);
         }
         return type;
     }

@@ -1,8 +1,9 @@
 //! What a program may learn of the host: properties, environment variables, resources and files.
 //! All of it is taken to stay the same during a run, and none of it can be changed.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use interleaf_classfile::{ClassFile, Constant, Origin};
 
@@ -11,7 +12,7 @@ use super::{NOTHING, Table};
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::operation::{Flow, Stop};
-use crate::program::{Found, Program, Sandbox, read_limited};
+use crate::program::{Found, Program, Sandbox, is_jdk_module, read_limited};
 use crate::reduce::Assumption;
 
 const HOST: &str = "interleaf/vm/Host";
@@ -31,7 +32,13 @@ pub const NATIVES: Table = &[
                     value.map_or(Ok(Ref::NULL), |value| interned(env, &value))
                 }),
             ),
-            ("propertyNames", native!(|env| new_strings(env, PROPERTIES.iter().map(|entry| entry.0)))),
+            (
+                "propertyNames",
+                native!(|env| {
+                    let given = env.program().settings.system_properties.keys().map(String::as_str);
+                    new_strings(env, PROPERTIES.iter().map(|entry| entry.0).chain(given))
+                }),
+            ),
             (
                 "environment",
                 native!(|env| {
@@ -88,6 +95,9 @@ pub const NATIVES: Table = &[
                     })
                 }),
             ),
+            ("fileTime", native!(|env, name: Ref| Ok(details(env, name, modified_millis).unwrap_or(0)))),
+            ("fileMode", native!(|env, name: Ref| Ok(details(env, name, mode).unwrap_or(0o755)))),
+            ("hasModule", native!(|env, name: Ref| Ok(is_jdk_module(&env.objects().string(name))))),
             ("readFile", native!(read_file)),
             (
                 "listFolder",
@@ -151,9 +161,13 @@ const PROPERTIES: &[Property] = &[
     ("java.vendor", |program| version_constant(program, "VENDOR")),
     ("java.version", |program| version_constant(program, "java_version")),
     ("java.vm.name", |_| "interleaf".into()),
+    ("java.vm.specification.name", |_| "Java Virtual Machine Specification".into()),
+    ("java.vm.specification.vendor", |_| "Oracle Corporation".into()),
     ("java.vm.specification.version", |program| program.release().to_string()),
     ("java.vm.vendor", |_| "interleaf".into()),
     ("java.vm.version", |_| env!("CARGO_PKG_VERSION").into()),
+    // Otherwise a library that wants an agent starts a process to attach it.
+    ("jdk.attach.allowAttachSelf", |_| "true".into()),
     ("line.separator", |_| "\n".into()),
     ("native.encoding", |_| "UTF-8".into()),
     ("os.arch", |_| std::env::consts::ARCH.replace("x86_64", "amd64")),
@@ -206,7 +220,8 @@ fn resources(env: &Env<'_, '_>, name: Ref) -> Flow<Vec<Found>> {
 }
 
 fn property(program: &Program, name: &str) -> Option<String> {
-    PROPERTIES.iter().find(|entry| entry.0 == name).map(|entry| entry.1(program))
+    let usual = || PROPERTIES.iter().find(|entry| entry.0 == name).map(|entry| entry.1(program));
+    program.settings.system_properties.get(name).cloned().or_else(usual)
 }
 
 fn version_constant(program: &Program, name: &str) -> String {
@@ -224,6 +239,31 @@ fn new_strings(env: &mut Env<'_, '_>, texts: impl IntoIterator<Item = impl AsRef
 
 fn path(env: &Env<'_, '_>, name: Ref) -> PathBuf {
     env.objects().string(name).into()
+}
+
+/// `None` for a folder that is only on the way to the sandbox.
+fn details<T>(env: &Env<'_, '_>, name: Ref, read: fn(&Metadata) -> T) -> Option<T> {
+    let (path, sandbox) = (path(env, name), env.program().settings.sandbox.as_ref());
+    fs::metadata(&path)
+        .ok()
+        .filter(|_| sandbox.is_none_or(|sandbox| sandbox.can_read(&path)))
+        .as_ref()
+        .map(read)
+}
+
+fn modified_millis(file: &Metadata) -> u64 {
+    let since_epoch = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    since_epoch.unwrap_or_default().as_millis() as u64
+}
+
+#[cfg(unix)]
+fn mode(file: &Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(file) & 0o777
+}
+
+#[cfg(not(unix))]
+fn mode(file: &Metadata) -> u32 {
+    if file.permissions().readonly() { 0o555 } else { 0o755 }
 }
 
 /// Null if it cannot be opened.

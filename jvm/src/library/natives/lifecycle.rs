@@ -136,16 +136,18 @@ pub(super) fn is_trusted(env: &Env<'_, '_>) -> bool {
 
 fn check_exit(env: &mut Env<'_, '_>, status: i32) -> Flow<()> {
     if is_trusted(env) {
-        if status != 0 && env.program().settings.observed.exits { env.fail_to_exit(status) } else { Ok(()) }
+        let settings = &env.program().settings;
+        let is_failure = (status != 0 || settings.is_test) && settings.observed.exits;
+        if is_failure { env.fail_to_exit(status) } else { Ok(()) }
     } else {
         Err(Stop::raise("java/lang/SecurityException", "only the harness may end the program"))
     }
 }
 
-/// The library asks for tuning options, none of which is set, and for the name of the system.
+/// The library asks for tuning options, and for the name of the system.
 fn saved_property(env: &mut Env<'_, '_>, key: Ref) -> Flow<Ref> {
     match env.objects().string(key).as_str() {
-        "os.name" => {}
+        name if name == "os.name" || env.program().settings.system_properties.contains_key(name) => {}
         // Otherwise it prints a warning about the caller's jar.
         "sun.misc.unsafe.memory.access" => return Ok(env.eternal().interned("allow")?),
         _ => return Ok(Ref::NULL),

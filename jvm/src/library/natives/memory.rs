@@ -135,7 +135,7 @@ fn field_offset(env: &mut Env<'_, '_>, class: Ref, name: Ref) -> Flow<i64> {
 
 fn field_type(env: &mut Env<'_, '_>, class: Ref, name: Ref) -> Flow<Ref> {
     let Some(field) = field(env, class, name)? else { return Ok(Ref::NULL) };
-    Ok(env.mirror(env.program().load(class_name(&field.descriptor))?)?)
+    super::reflection::mentioned(env, env.program().class(field.class), class_name(&field.descriptor))
 }
 
 fn static_field_holder(env: &mut Env<'_, '_>, class: Ref, name: Ref) -> Flow<Ref> {

@@ -22,10 +22,12 @@ macro_rules! native {
 }
 
 mod arrays;
+mod compression;
 mod concat;
 mod host;
 mod inserted;
 mod lifecycle;
+mod management;
 mod memory;
 mod monitors;
 mod numbers;
@@ -36,6 +38,7 @@ mod reflection;
 mod surroundings;
 mod synchronizers;
 mod tasks;
+mod test_runner;
 mod threads;
 mod time;
 mod unseeded;
@@ -73,10 +76,12 @@ type Table = &'static [(&'static str, Methods)];
 const TABLES: &[Table] = &[
     &[(VM, &[("nothing", NOTHING)])],
     arrays::NATIVES,
+    compression::NATIVES,
     concat::NATIVES,
     host::NATIVES,
     inserted::NATIVES,
     lifecycle::NATIVES,
+    management::NATIVES,
     memory::NATIVES,
     monitors::NATIVES,
     numbers::NATIVES,
@@ -84,10 +89,12 @@ const TABLES: &[Table] = &[
     outside::NATIVES,
     random::NATIVES,
     reflection::classes::NATIVES,
+    reflection::loading::NATIVES,
     reflection::members::NATIVES,
     surroundings::NATIVES,
     synchronizers::NATIVES,
     tasks::NATIVES,
+    test_runner::NATIVES,
     threads::NATIVES,
     time::NATIVES,
     unseeded::NATIVES,

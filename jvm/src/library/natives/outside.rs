@@ -11,7 +11,7 @@ macro_rules! refusal {
 
 const GUI: Native = refusal!(
     "a graphical interface is not supported. Check the logic behind it from a small main method, \
-     with a thread of your own in the place of the event thread."
+     which may use invokeLater and SwingWorker."
 );
 
 const NETWORK: Native = refusal!(
@@ -24,17 +24,11 @@ const PROCESS: Native = refusal!(
      results with Verify.getInt."
 );
 
-const NEW_CLASS: Native = refusal!(
-    "a class loader cannot define classes. Put the class on the class path; in the place of a generated \
-     mock, write a small class or use java.lang.reflect.Proxy."
-);
-
 const HANDLE_INTERNALS: Native =
     refusal!("this use of java.lang.invoke is not supported. Use a lambda or reflection instead.");
 
 const VM_INTERNALS: Native = refusal!(
-    "module layers, security managers and the JVM's management beans are not supported. \
-     Leave the code that uses them out of the check."
+    "further module layers and security managers are not supported. Leave the code that uses them out of the check."
 );
 
 const FILE_SYSTEM: Native =
@@ -56,9 +50,8 @@ pub const NATIVES: Table = &[
         ],
     ),
     ("java/awt/Component", REFUSES_GUI),
-    ("java/awt/EventQueue", REFUSES_GUI),
+    ("java/awt/EventQueue", &[("<init>", GUI)]),
     ("java/awt/Image", REFUSES_GUI),
-    ("sun/awt/AppContext", REFUSES_GUI),
     // Statistics for tools that attach to a JVM.
     (
         "jdk/internal/perf/PerfCounter",
@@ -96,11 +89,6 @@ pub const NATIVES: Table = &[
     ("sun/net/www/protocol/http/HttpURLConnection", REFUSES_NETWORK),
     ("java/lang/ProcessBuilder", &[("start", PROCESS)]),
     ("java/lang/ProcessHandleImpl", &[("<clinit>", PROCESS)]),
-    ("java/lang/ClassLoader", &[("defineClass", NEW_CLASS), ("defineClass0", NEW_CLASS)]),
-    (
-        "java/lang/invoke/MethodHandles$Lookup",
-        &[("defineClass", NEW_CLASS), ("defineHiddenClass", NEW_CLASS)],
-    ),
     // Every combinator that has no overlay comes to one of these.
     ("java/lang/invoke/AbstractValidatingLambdaMetafactory", REFUSES_HANDLES),
     ("java/lang/invoke/BoundMethodHandle", REFUSES_HANDLES),
@@ -120,8 +108,8 @@ pub const NATIVES: Table = &[
         "java/lang/invoke/VarHandle",
         &[("accessModeType", HANDLE_INTERNALS), ("isAccessModeSupported", HANDLE_INTERNALS)],
     ),
-    ("java/lang/ModuleLayer", &[("boot", VM_INTERNALS)]),
-    ("java/lang/SecurityManager", &[("<clinit>", VM_INTERNALS)]),
-    ("sun/management/VMManagementImpl", &[("<clinit>", VM_INTERNALS)]),
+    ("java/lang/ModuleLayer", &[("checkConfiguration", VM_INTERNALS)]),
+    ("java/lang/SecurityManager", &[("<clinit>", NOTHING)]),
+    ("java/lang/System", &[("setSecurityManager", VM_INTERNALS)]),
     ("sun/nio/fs/NativeBuffers", &[("<clinit>", FILE_SYSTEM)]),
 ];

@@ -1,5 +1,6 @@
 //! What stands in for the processors, hashes, collections and spurious failures of a real JVM.
 
+use interleaf_classfile::Origin;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Table;
@@ -35,8 +36,6 @@ fn note(env: &mut Env<'_, '_>, assumption: Assumption) -> Flow<()> {
 /// The rest of the library is told 1, which stops it spinning.
 fn available_processors(env: &mut Env<'_, '_>) -> Flow<i32> {
     let Some(caller) = env.stack().shown().nth(1) else { return Ok(1) };
-    let count =
-        |change, usual: u8| i32::from(if let Change::Processors(count) = change { count } else { usual });
     let is_a_pool = caller.class.name == jdk::FORK_JOIN_POOL;
     if is_a_pool && caller.method.descriptor == jdk::COMMON_POOL_CONSTRUCTOR {
         // It has a worker less than there are processors, and its tasks too should be concurrent.
@@ -44,6 +43,15 @@ fn available_processors(env: &mut Env<'_, '_>) -> Flow<i32> {
     } else if !(caller.is_users() || is_a_pool || caller.class.name.ends_with("/Executors")) {
         return Ok(1);
     }
+    processors(env)
+}
+
+fn count(change: Change, usual: u8) -> i32 {
+    i32::from(if let Change::Processors(count) = change { count } else { usual })
+}
+
+/// As the program is told.
+pub(super) fn processors(env: &mut Env<'_, '_>) -> Flow<i32> {
     match env.program().settings.max_processors {
         Some(most) if env.own().quiet_depth == 0 => env.choose_value(most, |option| option as i32 + 1),
         _ => Ok(count(env.rely_on(Assumption::FixedProcessorCount), USUAL_PROCESSORS)),
@@ -62,6 +70,16 @@ pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
             )
     };
     env.stack().shown().find(|frame| !passes_it_on(&frame.class.name)).is_some_and(|frame| frame.is_users())
+}
+
+/// As [`Env::rely_on`], but a test framework is trusted to do the same whatever the time is and whatever it draws.
+pub(super) fn rely_unless_framework(env: &Env<'_, '_>, assumption: Assumption) -> Change {
+    let caller = env.stack().shown().find(|frame| frame.class.origin == Origin::User);
+    if caller.is_some_and(|caller| caller.is_frameworks()) {
+        Change::Nothing
+    } else {
+        env.rely_on(assumption)
+    }
 }
 
 /// Decides the order of `Set.of` and `Map.of`.

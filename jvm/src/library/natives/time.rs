@@ -20,6 +20,9 @@ use crate::state::Until;
 /// The wall clock at the start of a run: 2020-01-01T00:00:00Z.
 const EPOCH_SECONDS: i64 = 1_577_836_800;
 
+/// It stamps files with the time, which matters only to a program that looks at the clock or at a stamp.
+const FILE_DETAILS: &str = "interleaf/vm/files/Details";
+
 /// Each read by the program moves the clock on by this much, so that a busy wait for a deadline ends.
 const NANOS_PER_READ: i64 = 1_000_000;
 
@@ -56,13 +59,18 @@ fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
     } else if is_among(&[SCHEDULED_POOL, DELAY_SCHEDULER], name) {
         // These keep their deadlines in the heap, where several threads compare them.
         0
+    } else if reader.is_some_and(|class| class.name == FILE_DETAILS) {
+        if !bool::from_word(env.commit(Operation::IsTracked(Detail::Clock))?) {
+            return Ok(0);
+        }
+        0
     } else if name.starts_with(LOGGING) && bool::from_word(env.commit(Operation::IsTracked(Detail::Clock))?) {
         0
     } else if name == "java/util/ImmutableCollections" {
         return Ok(super::surroundings::salt(env) as i64);
     } else if is_among(&PRIVATE_READERS, name) {
         return Ok(env.own().elapsed);
-    } else if env.rely_on(Assumption::SteadyClock) == Change::Ties
+    } else if super::surroundings::rely_unless_framework(env, Assumption::SteadyClock) == Change::Ties
         && env.own().quiet_depth == 0
         && env.choose(Until::Choice(2))? == 0
     {

@@ -30,7 +30,7 @@ fn draw(env: &mut Env<'_, '_>) -> Flow<u64> {
     let is_free = env.is_in_setup() && drawn < SETUP_DRAWS;
     let may_stand = !is_free && !env.program().settings.is_reference();
     let Some(generator) = may_stand.then(|| idle_generator(env)).flatten() else {
-        env.rely_on(Assumption::FixedRandomSeed);
+        super::surroundings::rely_unless_framework(env, Assumption::FixedRandomSeed);
         return own(env, OnSelf::Draw);
     };
     env.rely_on(Assumption::IdleDraws);

@@ -2,6 +2,7 @@
 
 mod actions;
 mod caches;
+mod loaders;
 mod scans;
 mod seams;
 mod spins;
@@ -27,6 +28,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
     let class = program.class(method.class);
     let mut bytecode = thresholds::insert(program, method, bytecode);
     seams::redirect(class, &mut bytecode);
+    loaders::ask_before_use(program, class, &mut bytecode);
     scans::choose_queue(&class.name, method, &mut bytecode);
     if program.settings.is_reference() {
         spins::shorten(&class.name, &method.name, &mut bytecode);

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /** The host's files as the program sees them. What it changes is kept here, as part of the state. */
 public final class Disk {
@@ -26,11 +27,37 @@ public final class Disk {
         /** Null for a folder. */
         byte[] bytes;
         int size;
+        Details details;
 
-        Node(byte[] bytes) {
+        Node(byte[] bytes, Details details) {
             this.bytes = bytes;
+            this.details = details;
             size = bytes == null ? 0 : bytes.length;
         }
+    }
+
+    /** Null if there is no such file. */
+    public static synchronized Details details(File file) {
+        Node node = CHANGED.get(canonical(file));
+        return node != null ? node.details : size(file) == Host.MISSING ? null : Details.onHost(canonical(file));
+    }
+
+    /** False if there is no such file. */
+    public static synchronized boolean change(File file, UnaryOperator<Details> change) {
+        Details before = details(file);
+        if (before == null) {
+            return false;
+        }
+        String path = canonical(file);
+        if (CHANGED.get(path) == null) {
+            byte[] bytes = size(file) == Host.FOLDER ? null : Host.readFile(path);
+            if (bytes == null && size(file) != Host.FOLDER) {
+                return false;
+            }
+            CHANGED.put(path, new Node(bytes, before));
+        }
+        CHANGED.get(path).details = change.apply(before);
+        return true;
     }
 
     /** Absolute, and without `.` or `..`. Links are not followed. */
@@ -86,7 +113,7 @@ public final class Disk {
             throw new FileAlreadyExistsException(file.getPath());
         }
         requireParent(file);
-        CHANGED.put(canonical(file), new Node(isFolder ? null : new byte[0]));
+        CHANGED.put(canonical(file), new Node(isFolder ? null : new byte[0], Details.ofNew(isFolder)));
     }
 
     public static synchronized void delete(File file) throws IOException {
@@ -121,7 +148,7 @@ public final class Disk {
         }
         create(target, original == null);
         if (original != null) {
-            CHANGED.put(canonical(target), new Node(Arrays.copyOf(original.bytes, original.size)));
+            CHANGED.put(canonical(target), new Node(Arrays.copyOf(original.bytes, original.size), original.details));
         }
     }
 
@@ -138,6 +165,8 @@ public final class Disk {
             return;
         }
         copy(source, target, replaces);
+        Details details = details(source);
+        change(target, ofCopy -> details);
         String[] names = list(source);
         if (names == null) {
             // Whoever has it open goes on using the same file.
@@ -162,8 +191,10 @@ public final class Disk {
         }
         String path = canonical(file);
         Node node = CHANGED.get(path);
-        if (node == null) {
-            node = new Node(Host.readFile(path));
+        if (node != null && !node.details.allows(writes ? Details.WRITE : Details.READ)) {
+            throw new AccessDeniedException(file.getPath(), null, "Permission denied");
+        } else if (node == null) {
+            node = new Node(Host.readFile(path), Details.onHost(path));
             if (node.bytes == null) {
                 throw new AccessDeniedException(file.getPath(), null, "Permission denied");
             }

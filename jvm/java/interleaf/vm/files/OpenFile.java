@@ -112,6 +112,7 @@ public final class OpenFile extends FileChannel {
                 node.bytes = Arrays.copyOf(Arrays.copyOf(node.bytes, (int) Math.min(length, node.size)), 2 * (int) length);
             }
             node.size = (int) length;
+            node.details = node.details.written();
             cursor.position = Math.min(cursor.position, length);
         }
     }

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
@@ -22,10 +23,13 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.FileOwnerAttributeView;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.spi.FileSystemProvider;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +64,15 @@ public final class Provider extends FileSystemProvider {
 
     @Override
     public FileChannel newFileChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
-        return new OpenFile(path.toFile(), options).asChannel();
+        OpenFile file;
+        synchronized (Disk.class) {
+            boolean isNew = attributes.length > 0 && !path.toFile().exists();
+            file = new OpenFile(path.toFile(), options);
+            if (isNew && path.toFile().exists()) {
+                setAll(path, attributes);
+            }
+        }
+        return file.asChannel();
     }
 
     @Override
@@ -79,7 +91,7 @@ public final class Provider extends FileSystemProvider {
     @Override
     public SeekableByteChannel newByteChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        return newFileChannel(path, options);
+        return newFileChannel(path, options, attributes);
     }
 
     @Override
@@ -116,34 +128,41 @@ public final class Provider extends FileSystemProvider {
 
     @Override
     public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options) throws IOException {
-        if (type != BasicFileAttributes.class) {
+        if (!type.isAssignableFrom(PosixFileAttributes.class)) {
             throw unsupported(type.getSimpleName());
         }
-        long size = Disk.size(path.toFile());
-        if (size == Host.MISSING) {
-            throw new NoSuchFileException(path.toString());
-        }
-        return type.cast(new BasicFileAttributes() {
-            @Override public FileTime lastModifiedTime() { return FileTime.fromMillis(0); }
-            @Override public FileTime lastAccessTime() { return lastModifiedTime(); }
-            @Override public FileTime creationTime() { return lastModifiedTime(); }
-            @Override public boolean isRegularFile() { return size >= 0; }
-            @Override public boolean isDirectory() { return size == Host.FOLDER; }
-            @Override public boolean isSymbolicLink() { return false; }
-            @Override public boolean isOther() { return false; }
-            @Override public long size() { return Math.max(size, 0); }
-            @Override public Object fileKey() { return null; }
-        });
+        return type.cast(view(path).readAttributes());
+    }
+
+    private static Attributes view(Path path) {
+        return new Attributes(path.toFile(), "posix");
     }
 
     @Override
     public void checkAccess(Path path, AccessMode... modes) throws IOException {
-        readAttributes(path, BasicFileAttributes.class);
+        Details details = Disk.details(path.toFile());
+        if (details == null) {
+            throw new NoSuchFileException(path.toString());
+        }
+        for (AccessMode mode : modes) {
+            if (!details.allows(Details.READ >> mode.ordinal())) {
+                throw new AccessDeniedException(path.toString());
+            }
+        }
     }
 
     @Override
     public void createDirectory(Path folder, FileAttribute<?>... attributes) throws IOException {
-        Disk.create(folder.toFile(), true);
+        synchronized (Disk.class) {
+            Disk.create(folder.toFile(), true);
+            setAll(folder, attributes);
+        }
+    }
+
+    private void setAll(Path path, FileAttribute<?>[] attributes) throws IOException {
+        for (FileAttribute<?> attribute : attributes) {
+            setAttribute(path, attribute.name(), attribute.value());
+        }
     }
 
     @Override
@@ -152,6 +171,9 @@ public final class Provider extends FileSystemProvider {
         if (!isSameFile(source, target)) {
             makeWay(target, options);
             Disk.copyInSteps(source.toFile(), target.toFile());
+            Details original = Disk.details(source.toFile());
+            boolean keepsTimes = Arrays.asList(options).contains(StandardCopyOption.COPY_ATTRIBUTES);
+            Disk.change(target.toFile(), own -> original == null ? own : keepsTimes ? original : own.withMode(original.mode));
         }
     }
 
@@ -181,11 +203,12 @@ public final class Provider extends FileSystemProvider {
     @Override public Path readSymbolicLink(Path link) { throw unsupported("links"); }
     @Override public void createLink(Path link, Path existing) { throw unsupported("links"); }
     @Override public void createSymbolicLink(Path link, Path target, FileAttribute<?>... attributes) { throw unsupported("links"); }
-    @Override public void setAttribute(Path path, String name, Object value, LinkOption... options) { throw unsupported("named file attributes"); }
-    @Override public Map<String, Object> readAttributes(Path path, String names, LinkOption... options) { throw unsupported("named file attributes"); }
+    @Override public void setAttribute(Path path, String name, Object value, LinkOption... options) throws IOException { view(path).write(name, value); }
+    @Override public Map<String, Object> readAttributes(Path path, String names, LinkOption... options) throws IOException { return view(path).read(names); }
 
     @Override
     public <V extends FileAttributeView> V getFileAttributeView(Path path, Class<V> type, LinkOption... options) {
-        throw unsupported("file attribute views");
+        String name = type == BasicFileAttributeView.class ? "basic" : type == FileOwnerAttributeView.class ? "owner" : "posix";
+        return type.isAssignableFrom(PosixFileAttributeView.class) ? type.cast(new Attributes(path.toFile(), name)) : null;
     }
 }

@@ -1,13 +1,13 @@
 package overlay.java.io;
 
 import interleaf.vm.Host;
+import interleaf.vm.files.Details;
 import interleaf.vm.files.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import overlay.Added;
 
-/** Files have no times and no permissions. */
 public class File_ {
     /** As `createTempFile` documents. */
     @Added private static final int SHORTEST_PREFIX = 3;
@@ -21,20 +21,39 @@ public class File_ {
     public boolean isDirectory() { return exists() && Disk.size(self()) == Host.FOLDER; }
     public boolean isHidden() { return self().getName().startsWith("."); }
     public long length() { return Math.max(Disk.size(self()), 0); }
-    public long lastModified() { return 0; }
     public String getCanonicalPath() { return Disk.canonical(self()); }
     public String[] list() { return Disk.list(self()); }
     private String[] normalizedList() { return Disk.list(self()); }
     public void deleteOnExit() {}
 
-    public boolean canRead() { return exists(); }
-    public boolean canWrite() { return exists(); }
-    public boolean canExecute() { return isDirectory(); }
-    public boolean setLastModified(long time) { return false; }
-    public boolean setReadOnly() { return false; }
-    public boolean setReadable(boolean allowed, boolean ownerOnly) { return allowed; }
-    public boolean setWritable(boolean allowed, boolean ownerOnly) { return allowed; }
-    public boolean setExecutable(boolean allowed, boolean ownerOnly) { return allowed == canExecute(); }
+    public long lastModified() {
+        Details details = Disk.details(self());
+        return details == null ? 0 : details.modified();
+    }
+
+    public boolean setLastModified(long time) {
+        if (time < 0) {
+            throw new IllegalArgumentException("Negative time");
+        }
+        return Disk.change(self(), details -> details.modifiedAt(time));
+    }
+
+    @Added private boolean allows(int use) {
+        Details details = Disk.details(self());
+        return details != null && details.allows(use) && !self().getPath().isEmpty();
+    }
+
+    @Added private boolean allow(int use, boolean isAllowed, boolean isForOwnerOnly) {
+        return Disk.change(self(), details -> details.allowing(use, isAllowed, isForOwnerOnly));
+    }
+
+    public boolean canRead() { return allows(Details.READ); }
+    public boolean canWrite() { return allows(Details.WRITE); }
+    public boolean canExecute() { return allows(Details.EXECUTE); }
+    public boolean setReadOnly() { return allow(Details.WRITE, false, false); }
+    public boolean setReadable(boolean allowed, boolean ownerOnly) { return allow(Details.READ, allowed, ownerOnly); }
+    public boolean setWritable(boolean allowed, boolean ownerOnly) { return allow(Details.WRITE, allowed, ownerOnly); }
+    public boolean setExecutable(boolean allowed, boolean ownerOnly) { return allow(Details.EXECUTE, allowed, ownerOnly); }
 
     public boolean createNewFile() throws IOException {
         try {

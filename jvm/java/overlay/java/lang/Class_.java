@@ -1,6 +1,7 @@
 package overlay.java.lang;
 
 import interleaf.vm.Loader;
+import interleaf.vm.Loaders;
 import interleaf.vm.Meta;
 import interleaf.vm.Modules;
 import interleaf.vm.Resource;
@@ -20,16 +21,23 @@ public class Class_ {
     private AnnotationType_ annotationType;
     private Object[] enumConstants;
 
+    /** Null unless the program has defined this class. */
+    @Added public Loaders.Defined defined;
+    /** 0 until an agent changes the class, and then the number of its code. */
+    @Added public int version;
+
+    @Added private ClassLoader finder() {
+        ClassLoader own = getClassLoader0();
+        return own != null ? own : Loader.APPLICATION;
+    }
+
     @Added private Class<?> self() {
         return (Class<?>) (Object) this;
     }
 
     private static Class<?> forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller)
             throws ClassNotFoundException {
-        Class<?> type = loader == null || name.startsWith("[") ? Meta.find(name) : loader.loadClass(name);
-        if (type == null || loader == null && !name.startsWith("[") && Meta.isOnClassPath(type)) {
-            throw new ClassNotFoundException(name);
-        }
+        Class<?> type = Loaders.load(loader, name);
         if (initialize) {
             Vm.ensureInitialized(type);
         }
@@ -38,10 +46,8 @@ public class Class_ {
 
     /** The JDK's own modules have several loaders, so its classes may name any class. */
     public static Class<?> forName(String name) throws ClassNotFoundException {
-        Class<?> type = Meta.find(name);
-        if (type == null) {
-            throw new ClassNotFoundException(name);
-        }
+        Loaders.Defined caller = Loaders.defined(Vm.callerClass());
+        Class<?> type = Loaders.load(caller == null ? Loader.APPLICATION : caller.loader, name);
         Vm.ensureInitialized(type);
         return type;
     }
@@ -56,7 +62,8 @@ public class Class_ {
     }
 
     ClassLoader getClassLoader0() {
-        return Meta.isOnClassPath(self()) ? Loader.APPLICATION : null;
+        Loaders.Defined defined = Loaders.defined(self());
+        return defined != null ? defined.loader : Meta.isOnClassPath(self()) ? Loader.APPLICATION : null;
     }
 
     public Module getModule() {
@@ -64,21 +71,25 @@ public class Class_ {
     }
 
     public Package getPackage() {
-        return ((ClassLoader_) (Object) Loader.APPLICATION).definePackage(self());
+        return ((ClassLoader_) (Object) finder()).definePackage(self());
     }
 
     public ProtectionDomain getProtectionDomain() {
+        Loaders.Defined defined = Loaders.defined(self());
+        if (defined != null && defined.domain != null) {
+            return defined.domain;
+        }
         return new ProtectionDomain(new CodeSource(Resource.root(self()), (CodeSigner[]) null), null);
     }
 
     private native String resolveName(String name);
 
     public URL getResource(String name) {
-        return Loader.APPLICATION.getResource(resolveName(name));
+        return finder().getResource(resolveName(name));
     }
 
     public InputStream getResourceAsStream(String name) {
-        return Loader.APPLICATION.getResourceAsStream(resolveName(name));
+        return finder().getResourceAsStream(resolveName(name));
     }
 
     public native boolean isEnum();

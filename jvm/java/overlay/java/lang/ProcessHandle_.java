@@ -1,9 +1,9 @@
 package overlay.java.lang;
 
-import interleaf.vm.Unmanaged;
+import interleaf.vm.OwnProcess;
 
 public interface ProcessHandle_ {
     static ProcessHandle current() {
-        return Unmanaged.as(ProcessHandle.class);
+        return OwnProcess.HANDLE;
     }
 }

@@ -1,8 +1,11 @@
 package overlay.java.lang;
 
+import interleaf.vm.Hooks;
 import interleaf.vm.Loader;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import overlay.Added;
@@ -174,6 +177,19 @@ public class Thread_ {
 
     public static boolean interrupted() {
         return Vm.takeInterrupt();
+    }
+
+    /** A JVM may have no frames for another thread. Where that one rests depends on the reductions. */
+    public StackTraceElement[] getStackTrace() {
+        return self() == Vm.self() ? new Exception().getStackTrace() : new StackTraceElement[0];
+    }
+
+    public static Map<Thread, StackTraceElement[]> getAllStackTraces() {
+        Map<Thread, StackTraceElement[]> traces = new HashMap<>();
+        for (Thread thread : Hooks.liveThreads()) {
+            traces.put(thread, thread.getStackTrace());
+        }
+        return traces;
     }
 
     /** Null stands for the application's loader, so that threads can be made without it. */

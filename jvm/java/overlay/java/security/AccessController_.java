@@ -1,5 +1,6 @@
 package overlay.java.security;
 
+import interleaf.vm.Vm;
 import java.security.AccessControlContext;
 import java.security.PrivilegedAction;
 import java.security.PrivilegedActionException;
@@ -7,8 +8,9 @@ import java.security.PrivilegedExceptionAction;
 
 /** There is no security manager, so there is no context to keep. */
 public class AccessController_ {
+    /** Threads and pools only pass theirs on, and are smaller without one. */
     public static AccessControlContext getContext() {
-        return null;
+        return Vm.callerClass().getName().startsWith("java.") ? null : Vm.allocate(AccessControlContext.class);
     }
 
     public static <T> T doPrivileged(PrivilegedAction<T> action) {

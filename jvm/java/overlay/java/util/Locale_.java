@@ -1,5 +1,6 @@
 package overlay.java.util;
 
+import interleaf.vm.Host;
 import interleaf.vm.Vm;
 import java.util.Locale;
 
@@ -7,8 +8,11 @@ public class Locale_ {
     private static volatile Locale defaultDisplayLocale;
     private static volatile Locale defaultFormatLocale;
 
+    private static native Locale initDefault$original();
+
     private static Locale initDefault() {
-        return Locale.US;
+        boolean isUsual = Host.property("user.language").equals("en") && Host.property("user.country").equals("US");
+        return isUsual ? Locale.US : initDefault$original();
     }
 
     private static native void setDefault$original(Locale.Category category, Locale locale);

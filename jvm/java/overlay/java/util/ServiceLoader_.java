@@ -1,6 +1,5 @@
 package overlay.java.util;
 
-import interleaf.vm.Loader;
 import interleaf.vm.Service;
 import java.util.Iterator;
 import java.util.ServiceLoader;
@@ -10,6 +9,6 @@ public class ServiceLoader_ {
     private ClassLoader loader;
 
     private Iterator<ServiceLoader.Provider<Object>> newLookupIterator() {
-        return Service.providers(service, loader != Loader.PLATFORM).iterator();
+        return Service.providers(service, loader).iterator();
     }
 }

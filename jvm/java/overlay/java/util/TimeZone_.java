@@ -1,10 +1,11 @@
 package overlay.java.util;
 
+import interleaf.vm.Host;
 import interleaf.vm.Vm;
 import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 
-/** The default is UTC, which needs no time-zone database. */
+/** The usual default is UTC, which needs no time-zone database. */
 public class TimeZone_ {
     public static volatile TimeZone defaultTimeZone;
 
@@ -15,6 +16,7 @@ public class TimeZone_ {
 
     static TimeZone getDefaultRef() {
         TimeZone chosen = defaultTimeZone;
-        return chosen != null ? chosen : new SimpleTimeZone(0, "UTC");
+        String given = Host.property("user.timezone");
+        return chosen != null ? chosen : given.equals("UTC") ? new SimpleTimeZone(0, "UTC") : TimeZone.getTimeZone(given);
     }
 }

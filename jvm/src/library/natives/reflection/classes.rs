@@ -7,6 +7,7 @@ use interleaf_classfile::{AccessFlags, ClassFile, Origin};
 use super::super::{NOTHING, Table};
 use super::{
     META, bytes_or_null, initialized, interned, interned_or_null, mentioned, mentioned_array, new_filled,
+    unloadable,
 };
 use crate::exec::Env;
 use crate::ids::Ref;
@@ -56,7 +57,7 @@ pub const NATIVES: Table = &[
                 "isPrimitive",
                 native!(|env, class: Ref| Ok(matches!(this(env, class).shape, Shape::Primitive(_)))),
             ),
-            ("isHidden", native!(|env, class: Ref| Ok(lambda_host(this(env, class)).is_some()))),
+            ("isHidden", native!(|env, class: Ref| Ok(is_hidden(this(env, class))))),
             (
                 "isRecord0",
                 native!(|env, class: Ref| Ok(this(env, class).attributes().raw("Record").is_some())),
@@ -89,11 +90,10 @@ pub const NATIVES: Table = &[
             (
                 "getInterfaces0",
                 native!(|env, class: Ref| {
-                    let program = env.program();
-                    mentioned_array(
-                        env,
-                        this(env, class).interfaces.iter().map(|&id| &program.class(id).name),
-                    )
+                    let interfaces = this(env, class).interfaces.iter();
+                    let mirrors = interfaces.map(|&id| env.mirror(env.program().class(id)));
+                    let mirrors: Vec<_> = mirrors.collect::<Result<_, _>>()?;
+                    env.make().refs("java/lang/Class", &mirrors)
                 }),
             ),
             (
@@ -110,7 +110,7 @@ pub const NATIVES: Table = &[
             (
                 "getDeclaringClass0",
                 native!(|env, class: Ref| match this(env, class).nesting().and_then(|own| own.outer) {
-                    Some(outer) => mentioned(env, &outer),
+                    Some(outer) => mentioned(env, this(env, class), &outer),
                     None => Ok(Ref::NULL),
                 }),
             ),
@@ -127,24 +127,29 @@ pub const NATIVES: Table = &[
                     let nested = class.attributes().nested_classes().into_iter();
                     mentioned_array(
                         env,
+                        class,
                         nested.filter(|row| row.outer.as_ref() == Some(&class.name)).map(|row| row.name),
                     )
                 }),
             ),
-            ("getNestHost0", native!(|env, class: Ref| mentioned(env, &nest_host(this(env, class))))),
+            (
+                "getNestHost0",
+                native!(|env, class: Ref| mentioned(env, this(env, class), &nest_host(this(env, class)))),
+            ),
             (
                 "getNestMembers0",
                 native!(|env, class: Ref| {
-                    let host = env.program().load(&nest_host(this(env, class)))?;
+                    let host = mentioned(env, this(env, class), &nest_host(this(env, class)))?;
+                    let host = this(env, host);
                     let members = host.attributes().classes("NestMembers").unwrap_or_default();
-                    mentioned_array(env, [&host.name].into_iter().chain(&members))
+                    mentioned_array(env, host, [&host.name].into_iter().chain(&members))
                 }),
             ),
             (
                 "getPermittedSubclasses0",
                 native!(|env, class: Ref| {
                     let permitted = this(env, class).attributes().classes("PermittedSubclasses");
-                    permitted.map_or(Ok(Ref::NULL), |names| mentioned_array(env, names))
+                    permitted.map_or(Ok(Ref::NULL), |names| mentioned_array(env, this(env, class), names))
                 }),
             ),
             (
@@ -235,7 +240,7 @@ fn caller_class(env: &mut Env<'_, '_>, above: usize) -> Flow<Ref> {
 }
 
 /// The class itself, or what its innermost arrays hold.
-fn element<'p>(program: &'p Program, class: &'p Class) -> &'p Class {
+pub(super) fn element<'p>(program: &'p Program, class: &'p Class) -> &'p Class {
     match class.shape {
         Shape::Array { component, .. } => element(program, program.class(component)),
         _ => class,
@@ -261,6 +266,10 @@ fn lambda_host(class: &Class) -> Option<&str> {
     Some(class.name.rsplit_once(CALL_SITE_MARK).filter(|_| is_generated)?.0)
 }
 
+fn is_hidden(class: &Class) -> bool {
+    lambda_host(class).is_some() || class.bindings.as_ref().is_some_and(|bindings| bindings.is_hidden)
+}
+
 fn nest_host(class: &Class) -> String {
     class.attributes().nest_host().unwrap_or_else(|| lambda_host(class).unwrap_or(&class.name).into())
 }
@@ -268,8 +277,10 @@ fn nest_host(class: &Class) -> String {
 /// Whether the application's class loader is the one that would have defined the class.
 fn is_on_class_path(program: &Program, class: &Class) -> bool {
     let class = element(program, class);
-    let class = lambda_host(class).and_then(|host| program.load(host).ok()).unwrap_or(class);
-    class.ancestors.iter().any(|&id| program.class(id).origin == Origin::User)
+    let class = program.users_host(class).unwrap_or(class);
+    // The API is built in, but these classes of it name JUnit's.
+    class.name.starts_with("interleaf/junit/")
+        || class.ancestors.iter().any(|&id| program.class(id).origin == Origin::User)
 }
 
 fn class_file_version(env: &mut Env<'_, '_>, class: Ref) -> Flow<u32> {
@@ -279,16 +290,19 @@ fn class_file_version(env: &mut Env<'_, '_>, class: Ref) -> Flow<u32> {
 }
 
 fn enclosing_method(env: &mut Env<'_, '_>, class: Ref) -> Flow<Ref> {
-    let Some((class, method)) = this(env, class).attributes().enclosure() else { return Ok(Ref::NULL) };
+    let host = this(env, class);
+    let Some((class, method)) = host.attributes().enclosure() else { return Ok(Ref::NULL) };
     let (name, descriptor) = method.unzip();
-    let parts = [mentioned(env, &class)?, interned_or_null(env, name)?, interned_or_null(env, descriptor)?];
+    let parts =
+        [mentioned(env, host, &class)?, interned_or_null(env, name)?, interned_or_null(env, descriptor)?];
     env.make().refs("java/lang/Object", &parts)
 }
 
 /// The class with a name as `Class.getName` gives it, or null.
 fn find(env: &mut Env<'_, '_>, name: Ref) -> Flow<Ref> {
     let name = env.objects().string(name.non_null()?);
-    let class = if name.contains('/') { None } else { env.program().find_class(&name.replace('.', "/"))? };
+    let found = (!name.contains('/')).then(|| env.program().find_in_files(&name.replace('.', "/")));
+    let class = found.transpose().map_err(|cause| unloadable(env, cause))?.flatten();
     // Whether a class has been generated yet depends on the paths searched before.
     let is_nameable = |class: &&Class| {
         !matches!(class.shape, Shape::Primitive(_))

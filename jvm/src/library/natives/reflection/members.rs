@@ -140,7 +140,7 @@ fn declared_fields(env: &mut Env<'_, '_>, mirror: Ref, is_public_only: bool) -> 
                 ("clazz", mirror.word()),
                 ("slot", slot),
                 ("name", interned(env, &field.name)?.word()),
-                ("type", mentioned(env, class_name(&field.descriptor))?.word()),
+                ("type", mentioned(env, class, class_name(&field.descriptor))?.word()),
                 ("modifiers", field.flags.bits().into()),
                 ("trustedFinal", is_trusted.word()),
                 ("signature", interned_or_null(env, attributes.signature())?.word()),
@@ -164,7 +164,7 @@ fn declared_executables(env: &mut Env<'_, '_>, mirror: Ref, is_public_only: bool
     env.make().refs(&kind.name, &executables)
 }
 
-fn new_executable(env: &mut Env<'_, '_>, kind: &Class, class: &Class, slot: usize) -> Flow<Ref> {
+fn new_executable<'p>(env: &mut Env<'_, 'p>, kind: &Class, class: &'p Class, slot: usize) -> Flow<Ref> {
     let method = env.program().method(class.methods[slot]);
     let signature = Signature::parse(&method.descriptor)
         .map_err(|cause| Stop::raise("java/lang/ClassFormatError", cause))?;
@@ -173,14 +173,14 @@ fn new_executable(env: &mut Env<'_, '_>, kind: &Class, class: &Class, slot: usiz
         ("clazz", env.mirror(class)?.word()),
         ("slot", slot as u64),
         ("name", interned(env, &method.name)?.word()),
-        ("returnType", mentioned(env, class_name(signature.result))?.word()),
+        ("returnType", mentioned(env, class, class_name(signature.result))?.word()),
         (
             "parameterTypes",
-            mentioned_array(env, signature.parameters.iter().map(|one| class_name(one)))?.word(),
+            mentioned_array(env, class, signature.parameters.iter().map(|one| class_name(one)))?.word(),
         ),
         (
             "exceptionTypes",
-            mentioned_array(env, attributes.classes("Exceptions").unwrap_or_default())?.word(),
+            mentioned_array(env, class, attributes.classes("Exceptions").unwrap_or_default())?.word(),
         ),
         ("modifiers", method.flags.bits().into()),
         ("signature", interned_or_null(env, attributes.signature())?.word()),
@@ -217,7 +217,7 @@ fn record_components(env: &mut Env<'_, '_>, mirror: Ref) -> Flow<Ref> {
         let values = [
             ("clazz", mirror.word()),
             ("name", interned(env, &component.name)?.word()),
-            ("type", mentioned(env, class_name(&component.descriptor))?.word()),
+            ("type", mentioned(env, class, class_name(&component.descriptor))?.word()),
             ("accessor", accessor.unwrap_or_default().word()),
             ("signature", interned_or_null(env, component.attributes.signature())?.word()),
             ("annotations", bytes_or_null(env, component.attributes.raw(ANNOTATIONS))?.word()),

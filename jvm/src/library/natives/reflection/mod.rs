@@ -1,12 +1,14 @@
 //! Core reflection. Access checks, generic types and annotations are the library's own code, on this data.
 
 pub mod classes;
+pub mod loading;
 pub mod members;
 
 use crate::exec::Env;
 use crate::ids::Ref;
+use crate::linkage::Misfit;
 use crate::operation::{Flow, Stop};
-use crate::program::Class;
+use crate::program::{Class, Unloadable};
 
 /// The class through which the machine's Java code asks about classes.
 const META: &str = "interleaf/vm/Meta";
@@ -23,15 +25,26 @@ fn bytes_or_null(env: &mut Env<'_, '_>, bytes: Option<&[u8]>) -> Flow<Ref> {
     bytes.map_or(Ok(Ref::NULL), |bytes| env.make().bytes(bytes))
 }
 
-/// A class that a class file mentions. Programs probe for optional ones, so a missing one is their error.
-fn mentioned(env: &mut Env<'_, '_>, name: &str) -> Flow<Ref> {
-    let class = env.program().find_class(name)?;
-    Ok(env.mirror(class.ok_or_else(|| Stop::raise("java/lang/NoClassDefFoundError", name))?)?)
+/// A class that the file of `host` mentions. The native may be run again after its loader has been asked.
+pub fn mentioned<'p>(env: &mut Env<'_, 'p>, host: &'p Class, name: &str) -> Flow<Ref> {
+    loading::ask_for(env, host, name)?;
+    let class = env.program().find_from(Some(host), name).map_err(|cause| unloadable(env, cause))?;
+    Ok(env.mirror(class)?)
 }
 
-fn mentioned_array(env: &mut Env<'_, '_>, names: impl IntoIterator<Item = impl AsRef<str>>) -> Flow<Ref> {
-    let mirrors: Vec<_> = names.into_iter().map(|name| mentioned(env, name.as_ref())).collect::<Flow<_>>()?;
+fn mentioned_array<'p>(
+    env: &mut Env<'_, 'p>,
+    host: &'p Class,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Flow<Ref> {
+    let mirrors: Vec<_> =
+        names.into_iter().map(|name| mentioned(env, host, name.as_ref())).collect::<Flow<_>>()?;
     env.make().refs("java/lang/Class", &mirrors)
+}
+
+fn unloadable(env: &Env<'_, '_>, cause: Unloadable) -> Stop {
+    let error = Misfit::of(env.program(), cause).into_error(env.program());
+    error.map_or_else(Stop::from, |(class, message)| Stop::raise(class, message))
 }
 
 /// Loads a class, and has it initialised before the native goes on.

@@ -2,6 +2,7 @@ package overlay.java.lang.invoke;
 
 import interleaf.vm.Handles;
 import interleaf.vm.Loader;
+import interleaf.vm.Loaders;
 import interleaf.vm.Vm;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -58,7 +59,21 @@ public class MethodHandles$Lookup_ {
     }
 
     public Class<?> findClass(String name) throws ClassNotFoundException {
-        return Class.forName(name, false, Loader.APPLICATION);
+        ClassLoader own = lookupClass.getClassLoader();
+        return Class.forName(name, false, own != null ? own : Loader.APPLICATION);
+    }
+
+    public Class<?> defineClass(byte[] file) {
+        return Loaders.defineBeside(lookupClass, file.clone(), false);
+    }
+
+    @Only(from = 17)
+    public MethodHandles.Lookup defineHiddenClass(byte[] file, boolean initializes, MethodHandles$Lookup$ClassOption_... options) {
+        Class<?> type = Loaders.defineBeside(lookupClass, file.clone(), true);
+        if (initializes) {
+            Vm.ensureInitialized(type);
+        }
+        return of(type);
     }
 
     public MethodHandle findStatic(Class<?> holder, String name, MethodType type) throws ReflectiveOperationException {
@@ -126,3 +141,5 @@ public class MethodHandles$Lookup_ {
         return field;
     }
 }
+
+class MethodHandles$Lookup$ClassOption_ {}

@@ -1,7 +1,10 @@
 package overlay.jdk.internal.misc;
 
+import interleaf.vm.Loaders;
 import interleaf.vm.Vm;
 import java.lang.reflect.Field;
+import java.security.ProtectionDomain;
+import java.util.Arrays;
 import overlay.Added;
 import overlay.java.lang.invoke.VarHandle_;
 
@@ -35,6 +38,10 @@ public class Unsafe_ {
 
     public Object allocateInstance(Class<?> type) {
         return Vm.allocate(type);
+    }
+
+    public Class<?> defineClass0(String name, byte[] bytes, int start, int length, ClassLoader loader, ProtectionDomain domain) {
+        return Loaders.define(loader, name, Arrays.copyOfRange(bytes, start, start + length), domain, false);
     }
 
     public void park(boolean isAbsolute, long time) {
