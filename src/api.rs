@@ -18,7 +18,9 @@ const MANIFEST: &str = concat!(
 pub(crate) fn jar() -> Vec<u8> {
     let write = || -> ZipResult<_> {
         let mut jar = ZipWriter::new(Cursor::new(Vec::new()));
-        let classes = CLASSES.iter().map(|&(name, bytes)| (format!("{name}.class"), bytes));
+        // The runner is of use only inside the checker.
+        let classes = CLASSES.iter().filter(|(name, _)| !name.starts_with("interleaf/runner/"));
+        let classes = classes.map(|&(name, bytes)| (format!("{name}.class"), bytes));
         for (name, bytes) in
             [("META-INF/MANIFEST.MF".to_owned(), MANIFEST.as_bytes())].into_iter().chain(classes)
         {

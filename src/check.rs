@@ -8,9 +8,11 @@ mod coverage;
 mod extent;
 mod graph;
 mod induction;
+mod linkage;
 mod machine_settings;
 mod mutation;
 mod selection;
+mod shelf;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -18,11 +20,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use interleaf_jvm::{
-    Entry, Listener, Listeners, Machine, Origin, Probing, Program, Sources, TESTED_RELEASES,
-};
+use interleaf_jvm::{Entry, Listener, Listeners, Machine, Origin, Probing, Program, TESTED_RELEASES};
 use interleaf_scheduler::{Fault, Inspector, Search, System};
 
+use crate::Config;
 use crate::budget::{Allowance, Budget};
 use crate::compiler::Compiler;
 use crate::config::keys;
@@ -31,12 +32,12 @@ use crate::properties::{Formulas, Properties};
 use crate::replay::Replayer;
 use crate::report::{Counterexample, PropertyStatus, Report, Subject, Verdict, listed};
 use crate::search::{Plan, Searcher, Varied, Verdicts, Whole};
-use crate::{Config, api};
 pub(crate) use conclusion::HIDDEN_HOST;
 pub(crate) use confinement::Confinement;
 pub(crate) use mutation::NOTHING_TO_SEED;
 use mutation::Role;
 use selection::Selection;
+pub(crate) use shelf::Shelf;
 
 const NO_PROPERTY: &str = "no property was checked, so nothing is proved. Do not clear search.properties.";
 
@@ -66,13 +67,24 @@ pub struct Check {
     located: Option<(Located, Duration)>,
     confinement: Option<Confinement>,
     is_induction: bool,
+    /// For a JUnit test: the arguments of the runner, which is the entry in the place of the target.
+    runner_arguments: Option<Vec<String>>,
 }
 
 impl Check {
     pub fn new(mut config: Config) -> Self {
         config.expand_listener_aliases();
         let (stop, own_listeners, role) = Default::default();
-        Self { config, stop, own_listeners, role, located: None, confinement: None, is_induction: false }
+        Self {
+            config,
+            stop,
+            own_listeners,
+            role,
+            located: None,
+            confinement: None,
+            is_induction: false,
+            runner_arguments: None,
+        }
     }
 
     /// A check of somebody else's program, which took `spent` of the time limit to find and compile.
@@ -83,6 +95,15 @@ impl Check {
         confinement: Confinement,
     ) -> Self {
         Self { located: Some((located, spent)), confinement: Some(confinement), ..Self::new(config) }
+    }
+
+    /// A check of the runner of JUnit tests. The report names the target, which is the test.
+    pub(crate) fn of_test(config: Config, located: Located, runner_arguments: Vec<String>) -> Self {
+        Self {
+            located: Some((located, Duration::ZERO)),
+            runner_arguments: Some(runner_arguments),
+            ..Self::new(config)
+        }
     }
 
     /// Adds a listener beside those that the configuration names.
@@ -102,11 +123,23 @@ impl Check {
     }
 
     pub fn run_observed(&self, observer: &dyn Observer) -> Report {
+        self.run_from(&mut Shelf::default(), observer)
+    }
+
+    /// Uses the classes on `shelf` if they suit it, and leaves its own there.
+    pub(crate) fn run_from(&self, shelf: &mut Shelf, observer: &dyn Observer) -> Report {
+        shelf.forget_activity();
         let spent = self.located.as_ref().map_or(Duration::ZERO, |located| located.1);
         let clock = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         let mut report = self.blank_report();
-        let fill = if self.is_induction { Self::prove } else { Self::fill };
-        let filled = panic::catch_unwind(AssertUnwindSafe(|| fill(self, &mut report, clock, observer)));
+        let fill = || match self.is_induction {
+            true => self.prove(&mut report, clock, observer),
+            false => self.fill(&mut report, clock, shelf, observer),
+        };
+        let filled = panic::catch_unwind(AssertUnwindSafe(fill));
+        if filled.is_err() {
+            *shelf = Shelf::default();
+        }
         if let Err(fault) = filled.unwrap_or_else(|payload| Err(defect(&*payload))) {
             report.verdict = fault.into();
         }
@@ -140,12 +173,19 @@ impl Check {
         report
     }
 
-    fn fill(&self, report: &mut Report, started: Instant, observer: &dyn Observer) -> Result<(), Fault> {
+    fn fill(
+        &self,
+        report: &mut Report,
+        started: Instant,
+        shelf: &mut Shelf,
+        observer: &dyn Observer,
+    ) -> Result<(), Fault> {
         let mut budget = Budget::read(&self.config, self.stop.clone())?;
         budget.started = started;
         let plan = Plan::read(&self.config, &budget)?;
         let mut settings = machine_settings::read(&self.config)?;
         budget.constrain(&mut settings);
+        settings.is_test = self.runner_arguments.is_some();
         self.confinement.iter().for_each(|confinement| confinement.impose(&mut settings));
         settings.output_is_state = self.config.get(keys::REPORT_OUTCOMES)?;
         let mut selection = Selection::read(&self.config, &mut settings)?;
@@ -156,9 +196,9 @@ impl Check {
         report.properties = formulas.results().chain(selection.properties.iter().cloned()).collect();
 
         let located = self.find_program(&mut budget, observer, report)?;
-        let sources = Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path };
-        let mut program = Program::open(&sources, settings)?;
-        let properties = Properties::bind(formulas, &mut program, &located)?;
+        let program = shelf.program(&self.config, &located, settings)?;
+        program.note_main_class(&located.class);
+        let properties = Properties::bind(formulas, program, &located)?;
         report.subject.jdk = program.release().to_string();
         if !TESTED_RELEASES.contains(&program.release()) {
             let tested = listed(&TESTED_RELEASES.map(|release| release.to_string()));
@@ -170,7 +210,8 @@ impl Check {
 
         let (shows_progress, finds_hangs) = (observer.wants_progress(), selection.finds_hangs);
         let searcher = Searcher { plan, budget: &budget, shows_progress, finds_hangs };
-        let explored = self.explore(&program, &located, &searcher, &selection, &properties, report);
+        let explored = self.explore(program, &located, &searcher, &selection, &properties, report);
+        linkage::warn_of_caught_errors(program, report);
         let users =
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
         report.warnings.extend(users.filter_map(|class| located.stale_warning(&class.dotted_name())));
@@ -206,10 +247,13 @@ impl Check {
         properties: &Properties,
         report: &mut Report,
     ) -> Result<(), Fault> {
-        let entry = Entry {
-            class: located.class.clone(),
-            method: self.config.get(keys::TARGET_ENTRY).map(str::to_owned),
-            arguments: report.subject.arguments.clone(),
+        let entry = match self.runner_arguments.clone() {
+            Some(arguments) => Entry { class: "interleaf.runner.Main".into(), method: None, arguments },
+            None => Entry {
+                class: located.class.clone(),
+                method: self.config.get(keys::TARGET_ENTRY).map(str::to_owned),
+                arguments: report.subject.arguments.clone(),
+            },
         };
         let inspectors = [&selection.listeners as &dyn Inspector<Machine<'_>>];
         let machine = searcher.launch(program, &entry, selection.listeners.clone())?;
@@ -240,6 +284,7 @@ impl Check {
         let (Verdicts { mut outcome, properties: verdicts }, varied) = whole.search(machine)?;
         report.warnings.extend(varied.iter().filter_map(Varied::warning));
         report.sections.extend(Varied::section(&varied));
+        linkage::refuse_uncaught_error(program, &outcome.findings)?;
         // What follows runs steps again.
         outcome.system.mute(true);
         report.sections.extend(appendices::lasting_effects(&outcome.system));
@@ -270,7 +315,7 @@ impl Check {
         if program.settings.probing == Probing::Branches {
             coverage::describe(program, &self.config, report)?;
         }
-        if report.verdict == Verdict::Verified {
+        if report.verdict == Verdict::Verified && !program.settings.is_test {
             extent::describe(program, report, replayer.has_harness);
             self.role.verified(program, located, &self.config);
         }
@@ -278,7 +323,9 @@ impl Check {
         if let Some((finding, error)) = outcome.findings.first().zip(report.errors.first_mut()) {
             error.notes.extend(whole.mend(&mut outcome.system, finding));
         }
-        report.sections.extend(searcher.explain(&mut outcome));
+        if !self.config.is_set(keys::JUNIT_SECONDS) {
+            report.sections.extend(searcher.explain(&mut outcome));
+        }
         for (error, number) in report.errors.iter().zip(1..) {
             report.sections.extend(selection.histories.iter().map(|history| history.section(number, error)));
         }

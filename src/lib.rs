@@ -28,6 +28,7 @@ mod search;
 mod side_by_side;
 mod source_text;
 mod spelling;
+mod testing;
 mod worker;
 
 pub use check::{Check, Observer};

@@ -13,12 +13,10 @@ public class Outside {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "window": guarded(() -> new javax.swing.JFrame("title")); break;
-            case "event-thread": guarded(() -> javax.swing.SwingUtilities.invokeLater(() -> {})); break;
             case "socket": guarded(() -> new java.net.Socket()); break;
             case "channel": guarded(() -> java.nio.channels.SocketChannel.open()); break;
             case "process": guarded(() -> new ProcessBuilder("no-such-program").start()); break;
             case "library": guarded(() -> System.loadLibrary("nosuch")); break;
-            case "class": guarded(() -> new ClassLoader() { { defineClass("C", new byte[0], 0, 0); } }); break;
             case "combinator": guarded(() -> MethodHandles.arrayLength(int[].class)); break;
             case "files": files(); break;
             case "random": System.out.println("drawn " + new Random().nextLong() + " " + Math.random()); break;

@@ -25,6 +25,7 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
             Duration::MAX
         },
         long_timeout: config.get(keys::VM_LONG_TIMEOUT)?.unwrap_or(defaults.long_timeout),
+        system_properties: config.system_properties(),
         pass_uncaught_handler: config.get(keys::VM_PASS_UNCAUGHT_HANDLER)?
             && !config.get(keys::VM_IGNORE_UNCAUGHT_HANDLER)?,
         random_seed: config.get(keys::VM_RANDOM_SEED)?.unwrap_or(defaults.random_seed),

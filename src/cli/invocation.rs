@@ -8,8 +8,12 @@ use interleaf_scheduler::Fault;
 use super::options::{self, Value};
 use crate::Config;
 use crate::config::{Scope, keys};
+use crate::locate::build_tool::{Build, definition};
 use crate::locate::has_extension;
 use crate::report::{Appearance, JunitSuite, Publisher};
+
+/// The keys of the files that hold the results of several checks.
+pub(super) const SUITE_FILES: [&str; 2] = [keys::REPORT_JUNIT_XML.name, keys::REPORT_SARIF.name];
 
 #[derive(Debug)]
 pub(super) struct Invocation {
@@ -17,6 +21,11 @@ pub(super) struct Invocation {
     pub mutates: bool,
     pub grades: bool,
     pub proves: bool,
+    pub tests: bool,
+    /// The system properties of the `-D` words.
+    definitions: Vec<(String, String)>,
+    /// What the build tool has said, if it was asked.
+    pub build: Build,
     /// The `+key=value` words, without their first `+`.
     settings: Vec<String>,
     pub config_files: Vec<PathBuf>,
@@ -34,9 +43,14 @@ impl Invocation {
         // `mutate prove` and `prove mutate` are the same.
         let (proves, mutates) = (takes(options::PROVE), takes(options::MUTATE));
         let proves = proves || takes(options::PROVE);
+        let tests = !mutates && !proves && takes(options::TEST);
         let mut command = if grades { options::grade() } else { options::command() };
         let mut for_clap = vec![if grades { "interleaf grade" } else { "interleaf" }.to_owned()];
-        if !mutates && !proves && words.peek().is_some_and(|first| command.find_subcommand(first).is_some()) {
+        if !mutates
+            && !proves
+            && !tests
+            && words.peek().is_some_and(|first| command.find_subcommand(first).is_some())
+        {
             for_clap.extend(&mut words);
         }
         let known = |word: &str| {
@@ -45,9 +59,10 @@ impl Invocation {
         };
 
         let (mut settings, mut config_files, mut free, mut warnings) = (vec![], vec![], vec![], vec![]);
-        let mut folders = Vec::new();
+        let (mut folders, mut definitions) = (Vec::new(), Vec::new());
         while let Some(word) = words.next() {
-            let before_target = free.is_empty();
+            // A test takes no arguments.
+            let before_target = free.is_empty() || tests;
             let sets_target = |text: &String| text.starts_with("target=") || text.starts_with("app=");
             let is_single = !grades
                 && ((config_files.len() == 1 && folders.is_empty()) || settings.iter().any(sets_target));
@@ -61,6 +76,7 @@ impl Invocation {
                     for_clap.extend(words.next());
                 }
                 _ if before_target && word.starts_with('+') => settings.push(word[1..].to_owned()),
+                _ if before_target && definition(&word).is_some() => definitions.extend(definition(&word)),
                 _ if before_target && is_unknown_to_jpf(&word) => {
                     warnings.push(format!("the option {word} is unknown, and has no effect"));
                 }
@@ -72,10 +88,10 @@ impl Invocation {
                 _ if has_extension(Path::new(&word), "jpf") && (before_target || config_files.is_empty()) => {
                     config_files.push(word.into());
                 }
-                _ if before_target && !is_single && is_folder(&word) => folders.push(word),
+                _ if before_target && !is_single && !tests && is_folder(&word) => folders.push(word),
                 _ => {
                     let is_option = known(word.split('=').next().unwrap_or_default()).is_some();
-                    if !before_target && (is_option || is_setting(&word)) {
+                    if !before_target && (is_option || is_setting(&word) || definition(&word).is_some()) {
                         warnings.push(format!(
                             "{word} follows {}, so it is an argument of the program. Put it first if it is meant for interleaf.",
                             free[0]
@@ -87,7 +103,21 @@ impl Invocation {
         }
         let matches = command.try_get_matches_from_mut(for_clap)?;
         let mutates = mutates || grades && matches.get_flag("mutate");
-        Ok(Self { matches, mutates, grades, proves, settings, config_files, folders, free, warnings })
+        let build = Build::default();
+        Ok(Self {
+            matches,
+            mutates,
+            grades,
+            proves,
+            tests,
+            definitions,
+            build,
+            settings,
+            config_files,
+            folders,
+            free,
+            warnings,
+        })
     }
 
     /// The configuration that this command line gives to `file`, before any free argument.
@@ -97,7 +127,16 @@ impl Invocation {
             if option.key.starts_with("mutate.") && !self.mutates {
                 return Err(Fault::BadInput(format!("--{} belongs to `interleaf mutate`", option.long)));
             }
+            if option.key.starts_with("junit.") && !self.tests {
+                return Err(Fault::BadInput(format!("--{} belongs to `interleaf test`", option.long)));
+            }
             config.set(option.key, value);
+        }
+        if !self.build.class_path.is_empty() {
+            config.extend_class_path(&self.build.class_path);
+        }
+        for (name, value) in self.build.properties.iter().chain(&self.definitions) {
+            config.set_system_property(name, value);
         }
         self.warnings.iter().for_each(|warning| config.warn(warning.clone()));
         Ok(config)
@@ -117,22 +156,27 @@ impl Invocation {
 
     /// For several checks: empties the files of `--junit-xml` and `--sarif`, and refuses the options that write one check's result.
     pub fn start_suite(&self) -> Result<Option<JunitSuite>, Fault> {
+        let suite = self.open_suite()?;
+        self.refuse_single_outputs().and(Ok(suite))
+    }
+
+    pub fn open_suite(&self) -> Result<Option<JunitSuite>, Fault> {
         let (options, mut for_suite) = (self.options_only(), Config::default());
-        let files = [keys::REPORT_JUNIT_XML.name, keys::REPORT_SARIF.name];
-        for key in files.into_iter().chain([keys::SCHEDULE_REPLAY.name]) {
+        for key in SUITE_FILES.into_iter().chain([keys::SCHEDULE_REPLAY.name]) {
             for_suite.set(key, options.text(key).unwrap_or_default());
         }
         Publisher::new(&mut for_suite, Appearance::PLAIN)?;
-        match options::given(&self.matches)
-            .find(|(option, _)| option.value == Value::Output && !files.contains(&option.key))
-        {
-            Some((option, _)) => Err(Fault::BadInput(format!(
+        options.text(keys::REPORT_JUNIT_XML).map(|file| JunitSuite::new(file.as_ref())).transpose()
+    }
+
+    pub fn refuse_single_outputs(&self) -> Result<(), Fault> {
+        let mut given = options::given(&self.matches).map(|(option, _)| option);
+        match given.find(|option| option.value == Value::Output && !SUITE_FILES.contains(&option.key)) {
+            Some(option) => Err(Fault::BadInput(format!(
                 "--{} writes one check's result. For several checks, use --junit-xml or --sarif.",
                 option.long
             ))),
-            None => {
-                options.text(keys::REPORT_JUNIT_XML).map(|file| JunitSuite::new(file.as_ref())).transpose()
-            }
+            None => Ok(()),
         }
     }
 

@@ -9,6 +9,8 @@ mod invocation;
 mod options;
 mod single;
 mod table;
+mod test;
+mod test_server;
 
 use std::env;
 use std::io::{self, Write};
@@ -21,6 +23,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::locate::build_tool;
 use crate::report::{Verdict, printable_lines, unmistakable, write_file};
 use crate::{api, worker};
 use invocation::Invocation;
@@ -51,18 +54,28 @@ fn run() -> Result<u8, Fault> {
         start_tracing(0)?;
         return worker::serve(interrupt::flag()).map(|()| 0);
     }
-    let invocation = match Invocation::parse(words) {
+    if words == [test_server::ARGUMENT] {
+        return test_server::serve().map(|()| 0);
+    }
+    let mut invocation = match Invocation::parse(words.clone()) {
         Ok(invocation) => invocation,
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => return print(&help.render().ansi().to_string()).map(|()| 0),
     };
     start_tracing(invocation.matches.get_count("verbose"))?;
+    if !invocation.grades && invocation.matches.get_flag("build") {
+        if invocation.is_batch() {
+            return Err(Fault::BadInput("--build is for one project, and not for a batch".into()));
+        }
+        invocation.build = build_tool::ask(&|note| log_line("INFO", note))?;
+    }
     match invocation.matches.subcommand() {
         Some((name, matches)) => run_subcommand(name, matches).map(|()| 0),
         None if invocation.grades => grade::run(&invocation),
         None if invocation.is_batch() && invocation.proves => {
             Err(Fault::BadInput("prove takes one class. Name one .jpf file, class or .java file.".into()))
         }
+        None if invocation.tests => test::run(&invocation, &words[1..]),
         None if invocation.is_batch() && invocation.mutates => Err(Fault::BadInput(
             "mutate takes one program. Name one .jpf file, class, .java file or jar.".into(),
         )),

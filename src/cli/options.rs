@@ -48,6 +48,9 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("coverage", Fixed("true"), keys::REPORT_COVERAGE, "Report line and branch coverage over all interleavings"),
     option("classes", Named("PATTERNS"), keys::MUTATE_INCLUDE, "With mutate: seed faults only in these classes, such as Buffer*"),
     option("only", Named("N"), keys::MUTATE_ONLY, "With mutate: check mutant N alone, and show its trace"),
+    option("executions", Named("N"), keys::JUNIT_EXECUTIONS, "With test: pass, as no proof, after N sampled executions"),
+    option("preemptions", Named("N"), keys::JUNIT_PREEMPTIONS, "With test: pass, as no proof, after all schedules with up to N preemptions"),
+    option("seconds", Named("N"), keys::JUNIT_SECONDS, "With test: pass, as no proof, if the search has not ended in N seconds"),
     option("save-schedule", Output, keys::SCHEDULE_SAVE, "Save the failing schedule"),
     option("replay", Named("FILE"), keys::SCHEDULE_REPLAY, "Run a saved schedule instead of searching"),
     option("html", Output, keys::REPORT_HTML, "Write the report as a page that steps through the trace"),
@@ -61,6 +64,7 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
 
 pub(super) const MUTATE: &str = "mutate";
 pub(super) const PROVE: &str = "prove";
+pub(super) const TEST: &str = "test";
 pub(super) const GRADE: &str = "grade";
 
 /// The options of a check that `grade` lists in its help.
@@ -70,6 +74,7 @@ const FOR_GRADING: [&str; 9] =
 const USAGE: &str = "\
 interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf [options] [+key=value ...] (folder | a.jpf b.jpf ...)
+       interleaf test [options] [-Dkey=value ...] [Class | Class#method | package ...]
        interleaf mutate [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf [mutate] prove [options] +property.invariant=... (app.jpf | Class | File.java)
        interleaf grade [--harness Harness.java ...] --out DIR [options] [+key=value ...] folder
@@ -82,6 +87,7 @@ Examples:
   interleaf com.example.Main 2 3          Check a class of this Maven or Gradle project
   interleaf +listener=.listener.PreciseRaceDetector app.jar
                                           Look for data races too
+  interleaf test --build                  Check the JUnit tests of this Maven or Gradle project
   interleaf mutate Main.java              See whether the check catches seeded faults
   interleaf prove '+property.invariant=count >= 0' Buffer.java
                                           Prove an invariant for any number of threads
@@ -104,6 +110,7 @@ pub(super) fn command() -> Command {
         // Only for the completions: `Invocation` takes these words out before clap sees them.
         .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath).hide(true))
         .args(KEY_OPTIONS.iter().map(KeyOption::argument))
+        .arg(build())
         .arg(flag("show").help("Print the configuration before checking"))
         .arg(flag("log").help("Name the configuration files that were read"))
         .arg(verbose())
@@ -143,14 +150,18 @@ fn flag(long: &'static str) -> Arg {
     Arg::new(long).long(long).action(ArgAction::SetTrue)
 }
 
+fn build() -> Arg {
+    flag("build").help("Have Maven or Gradle compile this project, and give its class path")
+}
+
 fn verbose() -> Arg {
     flag("verbose").short('v').action(ArgAction::Count).help("Log what interleaf does; -vv logs more")
 }
 
-fn subcommands() -> [Command; 6] {
+fn subcommands() -> [Command; 7] {
     [
         grade(),
-        // Only for the help and the completions: `Invocation` takes this word out before clap sees it.
+        // Only for the help and the completions: `Invocation` takes these words out before clap sees them.
         Command::new(MUTATE)
             .about("Verify a program, then seed one fault at a time: 0 all caught, 1 some survive, else 3")
             .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
@@ -158,6 +169,11 @@ fn subcommands() -> [Command; 6] {
         Command::new(PROVE)
             .about("Prove a class's invariant by induction, with z3: 0 inductive, 3 not inductive")
             .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
+            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
+        Command::new(TEST)
+            .about("Check JUnit tests, each by itself")
+            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
+            .arg(build())
             .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
         Command::new("init")
             .about("Write a commented .jpf file")

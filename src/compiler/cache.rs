@@ -105,7 +105,7 @@ fn store(inputs: &Inputs, scratch: &Path, folder: &Path) -> io::Result<PathBuf> 
     Ok(classes)
 }
 
-fn cache_dir() -> Result<PathBuf, Fault> {
+pub fn cache_dir() -> Result<PathBuf, Fault> {
     let chosen = env::var_os("INTERLEAF_CACHE").filter(|dir| !dir.is_empty()).map(PathBuf::from);
     let dir = chosen.or_else(|| Some(dirs::cache_dir()?.join("interleaf")));
     dir.and_then(|dir| path::absolute(dir).ok()).ok_or_else(|| {

@@ -14,7 +14,7 @@ use std::{fs, io};
 use encoding_rs::Encoding;
 use interleaf_scheduler::Fault;
 
-pub use self::cache::is_cached;
+pub use self::cache::{cache_dir, is_cached};
 use self::errors::Error;
 use self::files::{Files, Source};
 use self::inputs::Inputs;

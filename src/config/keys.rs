@@ -137,6 +137,12 @@ keys! {
     CG_BOOLEAN_FALSE_FIRST: Flag = "cg.boolean.false_first" or "true";
     VM_VERIFY_IGNORE_PATH: Flag = "vm.verify.ignore_path" or "true";
     VM_HALT_ON_THROW: PatternList = "vm.halt_on_throw";
+    VM_PROPERTY_NAMED: Text = "vm.property.*";
+    // JUnit tests
+    JUNIT_EXPECT: Expectation = "junit.expect";
+    JUNIT_EXECUTIONS: Positive = "junit.executions";
+    JUNIT_PREEMPTIONS: Integer<u32> = "junit.preemptions";
+    JUNIT_SECONDS: Positive = "junit.seconds";
     // Seeded faults and coverage
     MUTATE_INCLUDE: PatternList = "mutate.include";
     MUTATE_EXCLUDE: PatternList = "mutate.exclude";

@@ -13,6 +13,7 @@ use interleaf_temporal::Fairness;
 use super::keys::{self, Key};
 use super::values::{parse_shard, split_list};
 use super::{Config, PathList, Patterns, expand_class_name, parse_duration, parse_size};
+use crate::testing::Expect;
 
 /// More workers than this would only take memory.
 const MAX_JOBS: usize = 1024;
@@ -113,6 +114,7 @@ kinds! {
     };
     /// Whether a history hides the locking that has finished.
     HistoryFormat -> Parsed<bool> = |config, key| config.one_of(key, &[("essential", true), ("column", false)]);
+    Expectation -> Parsed<Expect> = |config, key| config.one_of(key, &Expect::NAMED);
     /// Only those that skip no code are accepted, and they all come to the same.
     IdleAction -> Parsed<()> = |config, key| config.one_of(key, &[("break", ()), ("yield", ()), ("warn", ())]);
 }

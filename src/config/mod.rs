@@ -113,6 +113,37 @@ impl Config {
         })
     }
 
+    /// The program's system properties, as `-D` gives them.
+    pub(crate) fn system_properties(&self) -> BTreeMap<String, String> {
+        let prefix = keys::VM_PROPERTY_NAMED.name.trim_end_matches('*');
+        self.written()
+            .filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.into(), value.into())))
+            .collect()
+    }
+
+    pub(crate) fn set_system_property(&mut self, name: &str, value: &str) {
+        self.set(keys::VM_PROPERTY_NAMED.name.replace('*', name), value);
+    }
+
+    /// Makes `classpath` go on with these entries.
+    pub(crate) fn extend_class_path(&mut self, entries: &[PathBuf]) {
+        let quoted = |entry: &PathBuf| {
+            entry.display().to_string().replace('`', "``").replace(',', "`,").replace(';', "`;")
+        };
+        let given = self.text(keys::CLASSPATH).map(str::to_owned);
+        let all: Vec<_> = given.into_iter().chain(entries.iter().map(quoted)).collect();
+        let origin = if self.is_set(keys::CLASSPATH) {
+            self.origin(keys::CLASSPATH.name).clone()
+        } else {
+            Origin::CommandLine
+        };
+        self.store(keys::CLASSPATH.name, all.join(";"), origin);
+    }
+
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.entries.retain(|key, _| is_kept(key));
+    }
+
     pub(crate) fn warn(&mut self, warning: String) {
         self.warnings.push(warning);
     }

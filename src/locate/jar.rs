@@ -16,7 +16,7 @@ pub struct Jar {
     pub path: PathBuf,
     /// The folder inside it that serves as the root, with a closing slash unless it is empty.
     root: String,
-    archive: ZipArchive<BufReader<File>>,
+    pub archive: ZipArchive<BufReader<File>>,
 }
 
 impl Jar {
@@ -61,7 +61,7 @@ impl Jar {
         })
     }
 
-    fn attribute(&mut self, wanted: &str) -> Result<Option<String>, Fault> {
+    pub fn attribute(&mut self, wanted: &str) -> Result<Option<String>, Fault> {
         Ok(main_attribute(&self.read("META-INF/MANIFEST.MF")?.unwrap_or_default(), wanted))
     }
 

@@ -1,11 +1,15 @@
 //! From a configuration to the files of a program: its JDK, its classes and its sources.
 
+mod boot_jar;
+pub(crate) mod build_tool;
 pub(crate) mod jar;
 pub(crate) mod jdk;
+mod junit;
 mod missing;
 mod places;
 mod project;
 pub(crate) mod source_file;
+pub(crate) mod test_classes;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -66,8 +70,11 @@ pub(crate) fn locate(
         (declarations.candidates(&file), places.around_source(&declarations.source_root(&file), file))
     } else if has_extension(Path::new(target), "jar") {
         let file = target_file(config, target)?;
-        let class = Jar::around(&file)?.expect("it is a file").main_class()?;
-        (vec![class], places.around_jar(file))
+        let mut jar = Jar::around(&file)?.expect("it is a file");
+        match boot_jar::unpack(&mut jar)? {
+            Some((class, entries)) => (vec![class], places.around_jar(file, &entries)),
+            None => (vec![jar.main_class()?], places.around_jar(file.clone(), &[file])),
+        }
     } else {
         let class = target.strip_suffix(".class").unwrap_or(target).replace(['/', '\\'], ".");
         let main = places.find(&class, note)?;

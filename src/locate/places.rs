@@ -52,8 +52,9 @@ impl<'a> Places<'a> {
         [self.nearby.sources.clone(), here.unwrap_or_default()].concat()
     }
 
-    pub fn around_jar(&self, jar: PathBuf) -> MainFile {
-        self.main_file(jar.clone(), &[jar], &[])
+    /// `entries` hold the jar's classes.
+    pub fn around_jar(&self, jar: PathBuf, entries: &[PathBuf]) -> MainFile {
+        self.main_file(jar, entries, &[])
     }
 
     /// For a source file whose packages start at `root`.

@@ -9,13 +9,15 @@ use crate::config::{is_part_of_project, jars_in};
 const BUILD_FILES: [&str; 5] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 
-const PROJECT_CLASSES: [&str; 6] = [
+const PROJECT_CLASSES: [&str; 8] = [
     "target/classes",
     "target/test-classes",
     "build/classes/java/main",
     "build/classes/java/test",
     "build/classes/kotlin/main",
     "build/classes/kotlin/test",
+    "build/resources/main",
+    "build/resources/test",
 ];
 const PROJECT_SOURCES: [&str; 4] = ["src/main/java", "src/test/java", "src/main/kotlin", "src/test/kotlin"];
 const PROJECT_LIBRARIES: [&str; 2] = ["target/dependency", "build/dependency"];
@@ -77,7 +79,12 @@ fn is_module(dir: &Path) -> bool {
     BUILD_FILES.iter().any(|name| dir.join(name).is_file())
 }
 
-fn nearest_module(folder: &Path) -> Option<PathBuf> {
+/// Whether it is one of a project's folders for the classes or the resources of tests.
+pub(super) fn is_for_tests(folder: &Path) -> bool {
+    PROJECT_CLASSES.iter().any(|name| name.contains("test") && folder.ends_with(name))
+}
+
+pub(super) fn nearest_module(folder: &Path) -> Option<PathBuf> {
     real(folder).ancestors().find(|dir| is_module(dir)).map(Path::to_owned)
 }
 

@@ -105,7 +105,7 @@ impl Publisher {
                 Format::Output => {
                     Some(report.errors.first().map_or(&report.output, |error| &error.output).clone())
                 }
-                Format::TestResult => Some(test_result::render(report)),
+                Format::TestResult => Some(test_result::render(report, &[])),
                 Format::Junit => {
                     let name = self
                         .application

@@ -165,23 +165,33 @@ impl<'p> Whole<'_, 'p> {
     }
 
     /// If the violation needs sleeps to outrun a thread, searches again with paced time. Where that is too much,
-    /// the violation stands, since a real JVM may delay a thread for so long.
+    /// the violation stands, since a real JVM may delay a thread for so long. In a test it never does: most tests
+    /// that poll would fail so.
     fn paced(&self, mut result: Verdicts<'p>, allowed: Option<(u64, u64)>) -> Result<Verdicts<'p>, Fault> {
         let Outcome { system: machine, findings, statistics, .. } = &mut result.outcome;
         let scaled = |spent: u64, least: u64| spent.max(least).saturating_mul(PACED_FACTOR);
+        let (is_test, is_first) = (machine.program.settings.is_test, allowed.is_none());
         let allowed = allowed.unwrap_or((
             scaled(statistics.steps, LEAST_ALLOWED.0),
             scaled(statistics.instructions, LEAST_ALLOWED.1),
         ));
         let variation = machine.view().variation();
         let is_exhaustive = !matches!(self.searcher.plan.options.strategy, Strategy::Hunt { .. });
-        let may_pace = self.is_patient && is_exhaustive && !variation.paces_time && !machine.needs_order();
+        let may_pace =
+            self.is_patient && (is_exhaustive || is_test) && !variation.paces_time && !machine.needs_order();
         if !(may_pace && findings.iter().any(|finding| outruns_a_thread(machine, finding))) {
             return Ok(result);
         }
-        let (paced, extent) =
-            self.within(allowed, self.vary(machine, Variation { paces_time: true, ..variation })?);
-        Ok(if extent == Extent::Whole || !paced.outcome.findings.is_empty() { paced } else { result })
+        let machine = self.vary(machine, Variation { paces_time: true, ..variation })?;
+        if is_test && is_first {
+            return Ok(self.once(self.searcher, machine));
+        }
+        let (paced, extent) = self.within(allowed, machine);
+        Ok(if is_test || extent == Extent::Whole || !paced.outcome.findings.is_empty() {
+            paced
+        } else {
+            result
+        })
     }
 }
 

@@ -40,13 +40,11 @@ fn the_library_s_helpers_add_no_states() {
 #[test]
 fn the_outside_world_ends_the_check_with_advice() {
     for (door, advice) in [
-        ("window", "in the place of the event thread"),
-        ("event-thread", "in the place of the event thread"),
+        ("window", "may use invokeLater"),
         ("socket", "BlockingQueues"),
         ("channel", "BlockingQueues"),
         ("process", "Model the process as a thread"),
         ("library", "native library nosuch"),
-        ("class", "cannot define classes"),
         ("combinator", "java.lang.invoke is not supported"),
     ] {
         check(&["Outside", door]).has_status(4).says(advice).says("at Outside.main").never_says("caught");

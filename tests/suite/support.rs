@@ -45,6 +45,30 @@ pub fn jdk_release() -> u32 {
     *RELEASE
 }
 
+/// The jars of these `group:artifact:version` coordinates and of their dependencies. Maven is asked once.
+pub fn maven_class_path(coordinates: &[&str]) -> Vec<PathBuf> {
+    let listing = Path::new(env!("CARGO_TARGET_TMPDIR")).join(coordinates.concat().replace([':', '.'], ""));
+    let read = || Some(Vec::from_iter(env::split_paths(&fs::read_to_string(&listing).ok()?)));
+    read().filter(|jars| jars.iter().all(|jar| jar.is_file())).unwrap_or_else(|| {
+        let fields = |coordinate: &str| {
+            let tags = ["groupId", "artifactId", "version"].into_iter().zip(coordinate.split(':'));
+            String::from_iter(tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")))
+        };
+        let needs = String::from_iter(
+            coordinates.iter().map(|one| format!("<dependency>{}</dependency>", fields(one))),
+        );
+        let own = fields("test:test:1");
+        let pom = format!(
+            "<project><modelVersion>4.0.0</modelVersion>{own}<dependencies>{needs}</dependencies></project>"
+        );
+        let project = Scratch::with(&[("pom.xml", &pom)]);
+        let mut maven = Command::new(which::which("mvn").unwrap());
+        maven.current_dir(project.path("")).args(["--batch-mode", "--quiet", "dependency:build-classpath"]);
+        Run::of(maven.arg(format!("-Dmdep.outputFile={}", listing.display()))).has_status(0);
+        read().unwrap()
+    })
+}
+
 /// A class `Main` whose `main` has this body.
 pub fn main_class(body: &str) -> String {
     format!("public class Main {{ public static void main(String[] a) throws Exception {{ {body} }} }}")
@@ -189,17 +213,20 @@ impl Scratch {
 
     /// Compiles `sources` against the API jar, into the folder `classes`.
     pub fn javac(&self, classes: &str, sources: &[impl AsRef<OsStr>]) {
+        self.compile(classes, &[], sources);
+    }
+
+    /// The same against more jars, into the folder named `classes`. Gives the class path of the program.
+    pub fn javac_against(&self, jars: &[PathBuf], sources: &[impl AsRef<OsStr>]) -> String {
+        self.compile("classes", jars, sources);
+        env::join_paths([&["classes".into()], jars].concat()).unwrap().into_string().unwrap()
+    }
+
+    fn compile(&self, classes: &str, jars: &[PathBuf], sources: &[impl AsRef<OsStr>]) {
         self.interleaf(&["api-jar"]).has_status(0);
-        let flags = [
-            "-J-XX:TieredStopAtLevel=1",
-            "-g",
-            "-encoding",
-            "UTF-8",
-            "-cp",
-            "interleaf-api.jar",
-            "-d",
-            classes,
-        ];
-        Run::of(jdk_tool("javac").current_dir(self.path("")).args(flags).args(sources)).has_status(0);
+        let class_path = env::join_paths([&["interleaf-api.jar".into()], jars].concat()).unwrap();
+        let flags = ["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-d", classes, "-cp"];
+        let mut javac = jdk_tool("javac");
+        Run::of(javac.current_dir(self.path("")).args(flags).arg(class_path).args(sources)).has_status(0);
     }
 }

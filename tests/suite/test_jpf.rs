@@ -1,4 +1,4 @@
-//! `TestJPF` on a plain JVM, which starts the binary. `.ci/maven-example` tests the JUnit 5 extension.
+//! `TestJPF` on a plain JVM, which starts the binary. `.ci/build-tools` tests the JUnit 5 extension.
 
 use std::env;
 

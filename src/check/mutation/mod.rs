@@ -181,6 +181,7 @@ impl Check {
         let mut config = self.config.clone();
         cleared_keys.iter().filter(|key| self.config.is_set(key)).for_each(|key| config.set(key, ""));
         Check {
+            runner_arguments: None,
             config,
             stop: Arc::clone(&self.stop),
             own_listeners: self.own_listeners.clone(),

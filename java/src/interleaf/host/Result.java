@@ -1,6 +1,8 @@
 package interleaf.host;
 
 import gov.nasa.jpf.vm.Verify;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 
 /** How a check ended. Each {@code require} method throws an {@link AssertionError} with the report if it did not end so. */
@@ -54,6 +56,28 @@ public final class Result {
         return this;
     }
 
+    /** For a JUnit test: whether it is disabled, or an assumption of it failed in every execution. */
+    public boolean isSkipped() {
+        return "skipped".equals(values.getProperty("outcome"));
+    }
+
+    /** For a JUnit test: whether it passed a check that is no proof. */
+    public boolean isBounded() {
+        return "bounded".equals(values.getProperty("outcome"));
+    }
+
+    /** For a JUnit test: what {@code interleaf test} says in its row. */
+    public String remark() {
+        return values.getProperty("remark");
+    }
+
+    /** For a JUnit test, whose expectation the command has compared with the outcome. */
+    public void requirePass() {
+        if (status != VERIFIED) {
+            throw failure(remark());
+        }
+    }
+
     public Result requireVerified() {
         return require(status == VERIFIED, "no violation in any interleaving");
     }
@@ -93,9 +117,23 @@ public final class Result {
 
     private Result require(boolean met, String expectation) {
         if (!met) {
-            throw new AssertionError("expected " + expectation + ", but " + outcome() + "\n" + report);
+            throw failure("expected " + expectation + ", but " + outcome());
         }
         return this;
+    }
+
+    /** It has the stack of the checked program, so that an IDE links to the line that failed. */
+    private AssertionError failure(String summary) {
+        AssertionError failure = new AssertionError(summary + "\n" + report);
+        List<StackTraceElement> stack = new ArrayList<>();
+        for (int depth = 0; error(1, "frame." + depth) != null; depth++) {
+            String[] parts = error(1, "frame." + depth).split("/", -1);
+            stack.add(new StackTraceElement(parts[0], parts[1], parts[2].isEmpty() ? null : parts[2], Integer.parseInt(parts[3])));
+        }
+        if (!stack.isEmpty()) {
+            failure.setStackTrace(stack.toArray(new StackTraceElement[0]));
+        }
+        return failure;
     }
 
     private String outcome() {

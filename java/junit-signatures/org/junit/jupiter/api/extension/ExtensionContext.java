@@ -1,5 +1,9 @@
 package org.junit.jupiter.api.extension;
 
 public interface ExtensionContext {
-    TestInstances getRequiredTestInstances();
+    String getUniqueId();
+    String getDisplayName();
+    java.util.Optional<ExtensionContext> getParent();
+    java.util.Optional<java.lang.reflect.Method> getTestMethod();
+    Class<?> getRequiredTestClass();
 }

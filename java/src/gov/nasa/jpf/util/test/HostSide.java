@@ -1,7 +1,6 @@
 package gov.nasa.jpf.util.test;
 
 import interleaf.host.Checker;
-import interleaf.host.Launcher;
 import interleaf.host.Result;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -30,11 +29,9 @@ final class HostSide {
             throw new IllegalStateException("only a method without parameters can be checked, unlike " + named);
         }
         Class<?> receiver = owner.isInstance(test) ? test.getClass() : owner;
-        Launcher launcher = new Launcher(Collections.singletonList(receiver), method.getName());
-        launcher.call(0, method);
         List<String> all = new ArrayList<>(Arrays.asList(arguments));
         all.addAll(commonArguments);
-        return Checker.check(launcher, all).restoreCounters();
+        return Checker.checkMethod(receiver, method.getName(), all).restoreCounters();
     }
 
     static Class<?> callingClass() {

@@ -1,4 +1,0 @@
-package org.junit.jupiter.api;
-
-@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
-public @interface BeforeAll {}

@@ -1,5 +1,0 @@
-package org.junit.jupiter.api.extension;
-
-public interface TestInstances {
-    java.util.List<Object> getAllInstances();
-}
