@@ -42,9 +42,29 @@ jobs:
           name: ${{ matrix.platform }}
           path: interleaf-*.tar.gz
 
+  maven:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - uses: actions/download-artifact@v4
+        with:
+          path: target/binaries
+      - run: for folder in target/binaries/*/; do tar -xzf "$folder"/*.tar.gz -C "$folder"; done
+      - run: mvn --batch-mode -f maven deploy -Prelease -Dgpg.skip "-DaltDeploymentRepository=staged::file://$PWD/target/staged"
+      - run: tar -czf interleaf-maven-repository.tar.gz -C target/staged .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: maven
+          path: interleaf-*.tar.gz
+
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: maven
     runs-on: ubuntu-latest
     permissions:
       contents: write

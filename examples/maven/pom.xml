@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- With interleaf on the path, run:  interleaf api-jar  and then  mvn test -->
+<!-- mvn test  checks the tests marked @InterleafTest, and  mvn interleaf:check  all of them. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>com.example</groupId>
@@ -9,7 +9,6 @@
   <properties>
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <interleaf.api>${project.basedir}/interleaf-api.jar</interleaf.api>
   </properties>
 
   <dependencies>
@@ -23,8 +22,7 @@
       <groupId>interleaf</groupId>
       <artifactId>interleaf-api</artifactId>
       <version>0.1.0</version>
-      <scope>system</scope>
-      <systemPath>${interleaf.api}</systemPath>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -37,6 +35,16 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.2</version>
+        <configuration>
+          <systemPropertyVariables>
+            <opening.balance>10</opening.balance>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>interleaf</groupId>
+        <artifactId>interleaf-maven-plugin</artifactId>
+        <version>0.1.0</version>
       </plugin>
     </plugins>
   </build>

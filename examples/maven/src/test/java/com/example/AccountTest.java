@@ -15,7 +15,7 @@ class AccountTest {
     @BeforeEach
     void openAccount() {
         account = new Account();
-        account.deposit(10);
+        account.deposit(Integer.getInteger("opening.balance"));
     }
 
     @AfterEach
