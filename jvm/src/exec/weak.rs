@@ -114,7 +114,7 @@ impl Vm<'_> {
             Class(mirror, OnClass::AwaitInitializer | OnClass::BeginInitializing) => {
                 self.acquire(mirror, Channel::Initialization);
             }
-            Fence(fence) => self.state.weak.edit().fence(me, fence),
+            Fence(fence) => self.fence_weakly(fence),
 
             Access(_)
             | Copy(_)
@@ -129,6 +129,16 @@ impl Vm<'_> {
             | Run(_)
             | IsTracked(_)
             | Track(_) => {}
+        }
+    }
+
+    fn fence_weakly(&mut self, fence: Fence) {
+        // A program must not rely on a fence that the library happens to make.
+        let seals = fence != Fence::Acquire && self.owner_of_code().0 != Owner::Jdk;
+        let State { weak, objects, .. } = &mut self.state;
+        weak.edit().fence(self.actor.thread, fence);
+        if seals {
+            weak.edit().seal(self.actor.thread, |object| !objects.heap.header(object).is_shared());
         }
     }
 
@@ -197,10 +207,13 @@ impl Vm<'_> {
                     && jdk::is_trusted(&class.name, &field.name, field.is_static())
             })
         });
+        if is_trusted { (Owner::Jdk, self.calls.pc) } else { self.owner_of_code() }
+    }
+
+    fn owner_of_code(&self) -> (Owner, Pc) {
         let stack = self.stack();
-        let owners = stack.pcs().map(|pc| (stack.code.code_at(pc).owner, pc));
-        let found = owners.take_while(|_| !is_trusted).find(|(owner, _)| *owner != Owner::Caller);
-        found.unwrap_or((Owner::Jdk, self.calls.pc))
+        let mut owners = stack.pcs().map(|pc| (stack.code.code_at(pc).owner, pc));
+        owners.find(|(owner, _)| *owner != Owner::Caller).unwrap_or((Owner::Jdk, self.calls.pc))
     }
 
     /// Has the program's own use of a cell kept track of, if another thread can have written it.

@@ -106,6 +106,12 @@ impl History {
         self.writes.iter().map(|write| write.id)
     }
 
+    /// No thread can miss the last write.
+    pub fn keep_only_last(&mut self) {
+        self.writes.drain(..self.last());
+        self.writes[0].is_known_to_all = true;
+    }
+
     pub fn forget_in(&self, writes: &mut Writes) {
         for id in self.ids() {
             writes.remove(id);

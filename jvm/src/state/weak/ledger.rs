@@ -205,6 +205,16 @@ impl Ledger {
         }
     }
 
+    /// The thread has made a release fence. Others can reach what is still its own only by references that it
+    /// stores later, and so find those objects as they are now.
+    pub fn seal(&mut self, thread: u32, is_unshared: impl Fn(Ref) -> bool) {
+        for (&(object, _), history) in &mut self.cells {
+            if history.writes[history.last()].author.thread == thread && is_unshared(object) {
+                history.keep_only_last();
+            }
+        }
+    }
+
     pub fn forget(&mut self, place: Place) {
         self.cells.remove(&place);
     }
@@ -246,8 +256,7 @@ impl Ledger {
             history.writes[own + 1..].iter_mut().for_each(|write| write.before.add(&earlier));
         }
         if deed.written.is_some() && !deed.can_be_missed {
-            history.writes.drain(..history.last());
-            history.writes[0].is_known_to_all = true;
+            history.keep_only_last();
         }
         self.cells.insert(deed.place, history);
         if !missed.is_empty() && !earlier.is_empty() {
