@@ -13,6 +13,7 @@ mod machine_settings;
 mod mutation;
 mod selection;
 mod shelf;
+mod stress;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -199,6 +200,7 @@ impl Check {
         let program = shelf.program(&self.config, &located, settings)?;
         program.note_main_class(&located.class);
         let properties = Properties::bind(formulas, program, &located)?;
+        stress::select(program, &self.entry(&located), &mut selection, report)?;
         report.subject.jdk = program.release().to_string();
         if !TESTED_RELEASES.contains(&program.release()) {
             let tested = listed(&TESTED_RELEASES.map(|release| release.to_string()));
@@ -238,6 +240,17 @@ impl Check {
         Ok(located)
     }
 
+    fn entry(&self, located: &Located) -> Entry {
+        if let Some(arguments) = self.runner_arguments.clone() {
+            return Entry { class: "interleaf.runner.Main".into(), method: None, arguments };
+        }
+        Entry {
+            class: located.class.clone(),
+            method: self.config.get(keys::TARGET_ENTRY).map(str::to_owned),
+            arguments: self.config.arguments(),
+        }
+    }
+
     fn explore(
         &self,
         program: &Program,
@@ -247,14 +260,7 @@ impl Check {
         properties: &Properties,
         report: &mut Report,
     ) -> Result<(), Fault> {
-        let entry = match self.runner_arguments.clone() {
-            Some(arguments) => Entry { class: "interleaf.runner.Main".into(), method: None, arguments },
-            None => Entry {
-                class: located.class.clone(),
-                method: self.config.get(keys::TARGET_ENTRY).map(str::to_owned),
-                arguments: report.subject.arguments.clone(),
-            },
-        };
+        let entry = self.entry(located);
         let inspectors = [&selection.listeners as &dyn Inspector<Machine<'_>>];
         let machine = searcher.launch(program, &entry, selection.listeners.clone())?;
         let replayer = Replayer {
@@ -323,6 +329,7 @@ impl Check {
         if let Some((finding, error)) = outcome.findings.first().zip(report.errors.first_mut()) {
             error.notes.extend(whole.mend(&mut outcome.system, finding));
         }
+        report.sections.extend(selection.stress.iter().map(|test| stress::section(test, &whole, &outcome)));
         if !self.config.is_set(keys::JUNIT_SECONDS) {
             report.sections.extend(searcher.explain(&mut outcome));
         }

@@ -4,6 +4,7 @@
 mod grading;
 mod limits;
 mod measure;
+mod memory_model;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,7 +22,7 @@ const LONG: [&str; 3] = ["LockFreeStack 3 3", "BarrierSimulation 8 2 10", "Cache
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 14] = [
     ("small", |bench| bench.against_jpf("small")),
     ("medium", |bench| bench.against_jpf("medium")),
     ("large", |bench| bench.alone("large")),
@@ -31,6 +32,8 @@ const GROUPS: [Group; 12] = [
     ("interpreter", Bench::against_hotspot),
     ("overheads", Bench::overheads),
     ("memory", Bench::visited_set),
+    ("racy", memory_model::against_sc),
+    ("jcstress", memory_model::jcstress),
     ("limits", limits::run),
     ("grading", grading::run),
     ("proofs", Bench::proofs),
@@ -47,6 +50,10 @@ fn main() {
         .arg(Arg::new("groups").num_args(0..).value_parser(GROUPS.map(|group| group.0)))
         .arg(peer("jpf", "JPF, such as 'java -jar RunJPF.jar'"))
         .arg(peer("spin", "SPIN, whose verifiers are then built with cc"))
+        .arg(
+            peer("jcstress-tests", "Folders of compiled jcstress tests, and the jars that they need")
+                .value_name("CLASSPATH"),
+        )
         .arg(Arg::new("bench").long("bench").action(ArgAction::SetTrue).hide(true))
         .get_matches();
     let wanted: Vec<String> = peers.get_many("groups").unwrap_or_default().cloned().collect();

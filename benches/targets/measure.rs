@@ -15,6 +15,7 @@ const LONG_SECONDS: f64 = 5.0;
 
 pub struct Measurement {
     pub seconds: f64,
+    pub cpu_seconds: f64,
     pub peak_bytes: u64,
     pub output: String,
 }
@@ -45,18 +46,33 @@ fn once(command: &mut Command, expected: &str) -> Measurement {
     let (seconds, mut output) = (started.elapsed().as_secs_f64(), String::new());
     log.rewind().and_then(|()| log.read_to_string(&mut output)).expect("readable output");
     assert!(output.contains(expected), "{command:?} did not print `{expected}`:\n{output}");
-    Measurement { seconds, peak_bytes: usage.rusage.maxrss, output }
+    let cpu_seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+    Measurement { seconds, cpu_seconds, peak_bytes: usage.rusage.maxrss, output }
 }
 
 /// The median run of a command, each of whose runs must print `expected`.
-pub fn measure(mut command: Command, expected: &str) -> Measurement {
+pub fn measure(command: Command, expected: &str) -> Measurement {
+    repeat(command, expected, RUNS.1)
+}
+
+/// The same for one of many commands, which are therefore run less often.
+pub fn thrice(command: Command, expected: &str) -> Measurement {
+    repeat(command, expected, RUNS.0)
+}
+
+fn repeat(mut command: Command, expected: &str, most_runs: usize) -> Measurement {
     let mut runs = vec![once(&mut command, expected)];
     let wanted = if runs[0].seconds > LONG_SECONDS {
         1
     } else {
-        ((SECONDS_PER_CASE / runs[0].seconds) as usize).clamp(RUNS.0, RUNS.1)
+        ((SECONDS_PER_CASE / runs[0].seconds) as usize).clamp(RUNS.0, most_runs)
     };
     runs.extend((1..wanted).map(|_| once(&mut command, expected)));
     runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
     runs.swap_remove(runs.len() / 2)
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
 }

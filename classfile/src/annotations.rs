@@ -5,9 +5,14 @@ use noak::reader::{Attribute, AttributeContent, DecodeMany};
 
 use crate::{ClassFile, Malformed};
 
-/// A member with more bytes of annotations counts as having none. The reader recurses as deep as they nest.
-const MAX_BYTES: usize = 2048;
+/// The reader recurses as deep as annotations and arrays nest. A member with more bytes that could open one
+/// counts as having no annotations.
+const MAX_OPENINGS: usize = 700;
 
+/// Values that lie deeper than this are not read.
+const MAX_DEPTH: u32 = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Annotation {
     /// The descriptor of its type.
     pub descriptor: String,
@@ -18,7 +23,10 @@ pub struct Annotation {
 pub enum AnnotationValue {
     /// A boolean too.
     Int(i32),
+    /// A string, the name of an enum's constant or the descriptor of a class.
     Text(String),
+    Annotation(Annotation),
+    Array(Vec<AnnotationValue>),
     Other,
 }
 
@@ -30,6 +38,24 @@ impl Annotation {
 
     pub fn int(&self, element: &str) -> Option<i32> {
         if let AnnotationValue::Int(value) = self.value(element)? { Some(*value) } else { None }
+    }
+
+    pub fn text(&self, element: &str) -> Option<&str> {
+        self.value(element)?.as_text()
+    }
+
+    pub fn array(&self, element: &str) -> Option<&[AnnotationValue]> {
+        if let AnnotationValue::Array(values) = self.value(element)? { Some(values) } else { None }
+    }
+}
+
+impl AnnotationValue {
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_annotation(&self) -> Option<&Annotation> {
+        if let Self::Annotation(annotation) = self { Some(annotation) } else { None }
     }
 }
 
@@ -55,28 +81,48 @@ impl ClassFile {
         attributes: DecodeMany<'a, Attribute<'a>, u16>,
     ) -> Result<Vec<Annotation>, Malformed> {
         let attribute = self.raw_attribute(attributes, "RuntimeVisibleAnnotations")?;
-        let attribute = attribute.filter(|attribute| attribute.content().len() <= MAX_BYTES);
+        let openings = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'@' | b'[')).count();
+        let attribute = attribute.filter(|attribute| openings(attribute.content()) <= MAX_OPENINGS);
         match attribute.map(|attribute| attribute.read_content(self.pool())).transpose()? {
             Some(AttributeContent::RuntimeVisibleAnnotations(list)) => {
-                list.annotations().iter().map(|annotation| self.annotation(&annotation?)).collect()
+                list.annotations().iter().map(|annotation| self.annotation(&annotation?, 0)).collect()
             }
             _ => Ok(Vec::new()),
         }
     }
 
-    fn annotation<'a>(&'a self, annotation: &annotations::Annotation<'a>) -> Result<Annotation, Malformed> {
+    fn annotation<'a>(
+        &'a self,
+        annotation: &annotations::Annotation<'a>,
+        depth: u32,
+    ) -> Result<Annotation, Malformed> {
         let mut values = Vec::new();
         for pair in annotation.pairs().iter() {
             let pair = pair?;
-            let value = match pair.value() {
-                ElementValue::String(text) => AnnotationValue::Text(self.text(text)?),
-                ElementValue::Boolean(number) | ElementValue::Int(number) => {
-                    AnnotationValue::Int(self.pool().get(number)?.value)
-                }
-                _ => AnnotationValue::Other,
-            };
-            values.push((self.text(pair.name())?, value));
+            values.push((self.text(pair.name())?, self.annotation_value(pair.value(), depth)?));
         }
         Ok(Annotation { descriptor: self.text(annotation.type_())?, values })
+    }
+
+    fn annotation_value<'a>(
+        &'a self,
+        value: ElementValue<'a>,
+        depth: u32,
+    ) -> Result<AnnotationValue, Malformed> {
+        Ok(match value {
+            ElementValue::String(text)
+            | ElementValue::Class(text)
+            | ElementValue::Enum { const_name: text, .. } => AnnotationValue::Text(self.text(text)?),
+            ElementValue::Boolean(number) | ElementValue::Int(number) => {
+                AnnotationValue::Int(self.pool().get(number)?.value)
+            }
+            ElementValue::Annotation(inner) if depth < MAX_DEPTH => {
+                AnnotationValue::Annotation(self.annotation(&inner, depth + 1)?)
+            }
+            ElementValue::Array(items) if depth < MAX_DEPTH => AnnotationValue::Array(
+                items.iter().map(|item| self.annotation_value(item?, depth + 1)).collect::<Result<_, _>>()?,
+            ),
+            _ => AnnotationValue::Other,
+        })
     }
 }

@@ -47,9 +47,10 @@ pub use machine::{Inquiry, Machine, Progress};
 pub use mutation::{mutations, written_class};
 pub use operation::What;
 pub use program::{
-    Activity, Change, Class, ClassFilter, EmbeddedClasses, Entry, Field, LinkageError, Loop, MemoryAccount,
-    Method, MethodCoverage, Mutation, MutationKind, Observed, Position, ProbeResult, Program, Reduction,
-    Region, Sandbox, Settings, Shape, Sources, Tracking, UsersClass, Variation, VerifySettings,
+    Activity, Change, Class, ClassFilter, EmbeddedClasses, Entry, Expect, Expectation, Field, LinkageError,
+    Loop, MemoryAccount, Method, MethodCoverage, Mutation, MutationKind, Observed, Position, ProbeResult,
+    Program, Reduction, Region, Sandbox, Settings, Shape, Sources, StressTest, Tracking, UsersClass,
+    Variation, VerifySettings,
 };
 pub use reduce::{Assumption, Race, RacingAccess};
 pub use state::{Cell, Goal, Need, Objects, Status, Timeout, Until, Value, ring_from};

@@ -7,6 +7,7 @@ mod exit;
 mod hang;
 mod place;
 mod race;
+mod stress;
 mod uncaught;
 mod unread;
 
@@ -16,5 +17,6 @@ pub use exit::{Exit, ExitStatus};
 pub use hang::{Cause, Hang, Hangs, Whereabouts};
 pub use place::Place;
 pub use race::{Accessor, DataRace, RaceDetector, RacyVariable};
+pub use stress::{StressOutcome, StressOutcomes};
 pub use uncaught::{Exception, Uncaught, UncaughtException};
 pub use unread::{Unread, UnreadFailures};

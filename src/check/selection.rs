@@ -2,7 +2,7 @@
 
 use interleaf_jvm::{Listener, Listeners, Probing, Settings};
 use interleaf_listeners::{
-    Deadlock, ExitStatus, FailedAssertion, RaceDetector, UncaughtException, UnreadFailures,
+    Deadlock, ExitStatus, FailedAssertion, RaceDetector, StressOutcomes, UncaughtException, UnreadFailures,
 };
 use interleaf_scheduler::Fault;
 
@@ -21,6 +21,8 @@ pub(super) struct Selection {
     pub properties: Vec<PropertyResult>,
     pub histories: Vec<History>,
     pub finds_hangs: bool,
+    /// If the target is a jcstress test, the listener that grades it.
+    pub stress: Option<StressOutcomes>,
 }
 
 type Enable = fn(&mut Selection, &Config, &mut Settings) -> Result<(), Fault>;
@@ -105,7 +107,7 @@ impl Selection {
         Ok(selection)
     }
 
-    fn check(&mut self, statement: &str, listener: impl Listener) -> Result<(), Fault> {
+    pub fn check(&mut self, statement: &str, listener: impl Listener) -> Result<(), Fault> {
         let (class, statement) = (listener.property().to_owned(), statement.to_owned());
         self.properties.push(PropertyResult {
             class,

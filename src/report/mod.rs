@@ -141,7 +141,7 @@ pub struct Subject {
     pub class: String,
     /// The source, class file or jar that the class came from, once that is known.
     pub class_file: Option<String>,
-    /// The entry method's name, without its descriptor. It is empty for a proof by induction.
+    /// The entry method's name, without its descriptor. It is empty for a proof by induction and a jcstress test.
     pub method: String,
     pub arguments: Vec<String>,
     /// The version of the JDK whose class library ran.

@@ -123,7 +123,7 @@ impl<'p> Whole<'_, 'p> {
         mend::find(machine, finding, passes).ok()?
     }
 
-    fn vary(&self, machine: &Machine<'p>, variation: Variation) -> Result<Machine<'p>, Fault> {
+    pub fn vary(&self, machine: &Machine<'p>, variation: Variation) -> Result<Machine<'p>, Fault> {
         self.searcher.budget.watch(Allowance::STRICT, || machine.fork_varied(variation))
     }
 

@@ -10,6 +10,7 @@ mod environment;
 mod examples;
 mod extent;
 mod grading;
+mod jcstress;
 mod junit;
 mod layers;
 mod library;

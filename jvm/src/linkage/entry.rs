@@ -4,11 +4,14 @@ use interleaf_classfile::assembler::Assembler;
 use interleaf_classfile::{AccessFlags, Constant, Element, Insn, Invoke, Kind};
 use interleaf_scheduler::Fault;
 
-use crate::program::{Entry, Method, Program};
+use crate::program::{Entry, Method, Program, StressTest};
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 
 pub fn entry_point<'p>(program: &'p Program, entry: &Entry) -> Result<&'p Method, Fault> {
+    if let Some(test) = StressTest::of(program, entry)? {
+        return super::stress::entry_point(program, &test);
+    }
     let class = program.load(&entry.class.replace('.', "/"))?;
     let requested = entry.method.as_deref().unwrap_or("main");
     let (name, descriptor) = requested.split_at(requested.find('(').unwrap_or(requested.len()));

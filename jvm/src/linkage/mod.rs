@@ -9,6 +9,7 @@ mod linkable;
 mod memory;
 mod records;
 mod reflective;
+mod stress;
 mod switches;
 
 use interleaf_classfile::{CallSite, Label, Member};

@@ -21,6 +21,7 @@ mod resolve;
 mod sandbox;
 mod seeded;
 mod settings;
+mod stress;
 mod survey;
 mod variation;
 
@@ -49,6 +50,8 @@ pub use seeded::{Mutation, MutationKind};
 pub use settings::{
     ClassFilter, EmbeddedClasses, Entry, Reduction, Settings, Sources, Tracking, VerifySettings,
 };
+pub(crate) use stress::{Argument, STRESS_DRIVER};
+pub use stress::{Expect, Expectation, StressTest};
 pub(crate) use survey::WrittenMethod;
 pub use survey::{MethodCoverage, ProbeResult, UsersClass};
 pub use variation::{Change, Variation};

@@ -49,7 +49,7 @@ impl<'p> Position<'p> {
 
     /// Whether it is in a library for running tests, asserting or mocking.
     pub(crate) fn is_frameworks(&self) -> bool {
-        const FRAMEWORKS: [&str; 11] = [
+        const FRAMEWORKS: [&str; 12] = [
             "junit/",
             "net/bytebuddy/",
             "org/assertj/",
@@ -59,6 +59,7 @@ impl<'p> Position<'p> {
             "org/junit/",
             "org/mockito/",
             "org/objenesis/",
+            "org/openjdk/jcstress/infra/",
             "org/opentest4j/",
             "org/testng/",
         ];

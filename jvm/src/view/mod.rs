@@ -2,6 +2,7 @@
 
 mod captures;
 mod census;
+mod stress;
 mod tasks;
 mod threads;
 

@@ -1,0 +1,9 @@
+package org.openjdk.jcstress.annotations;
+
+import java.lang.annotation.*;
+
+/** Stands in for jcstress's type of this name. */
+@Retention(RetentionPolicy.RUNTIME)
+public @interface JCStressMeta {
+    Class<?> value();
+}
