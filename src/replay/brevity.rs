@@ -32,11 +32,11 @@ pub fn shorten(script: &Script, staging: &Staging, mut rows: Vec<Row>) -> ([Vec<
         }
         let mut needs = needs(script, staging, &rows).into_iter();
         for row in rows.extract_if(.., |_| needs.next() == Some(need)) {
-            left_out.extend(if let Role::Call(id) = row.role { Some(id) } else { None });
+            left_out.extend(row.call());
         }
         rows = without_repeats(script, rejoined(rows));
     }
-    left_out.retain(|&id| rows.iter().all(|row| row.role != Role::Call(id)));
+    left_out = &left_out - &rows.iter().filter_map(Row::call).collect();
     let cycle =
         rows.split_off(rows.partition_point(|row| script.cycle_start.is_none_or(|start| row.moment < start)));
     ([rows, cycle].map(without_middle), left_out.len())

@@ -7,7 +7,7 @@ use interleaf_jvm::{
     Until, Variation, What,
 };
 use interleaf_scheduler::{Choice, Fault, Finding, Step, System, try_siblings};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::thread_names;
 use super::ownership::Own;
@@ -32,6 +32,8 @@ pub struct Execution<'p> {
     pub first_locks: Vec<Ref>,
     /// For each live thread that takes no step, where it stands or would first act.
     pub first_stacks: FxHashMap<u32, Vec<Activation<'p>>>,
+    /// The threads that cannot go on at the end.
+    pub stuck: FxHashSet<u32>,
     pub variation: Variation,
 }
 
@@ -48,8 +50,8 @@ pub struct Stride<'p> {
     /// Whether it cannot go on from there.
     pub is_blocked: bool,
     pub pause: Option<Pause>,
-    /// All the threads that cannot go on afterwards.
-    pub stuck: Vec<u32>,
+    /// The threads that could go on before it and cannot now, or the other way round.
+    pub toggled: Vec<u32>,
 }
 
 /// A thread's rest after a step.
@@ -82,6 +84,7 @@ impl<'p> Execution<'p> {
             happenings: Vec::new(),
             moments: Vec::new(),
             first_stacks: FxHashMap::default(),
+            stuck: FxHashSet::default(),
             strides: Vec::new(),
             cycle_start: (!finding.cycle.is_empty()).then_some(finding.path.len()),
             race: None,
@@ -142,7 +145,9 @@ impl<'p> Execution<'p> {
         });
         let thread = thread.filter(|_| view.failure().is_none());
         stride.is_blocked = thread.as_ref().is_some_and(|thread| !thread.can_run);
-        (stride.rest, stride.stuck) = (thread.map(|thread| thread.stack), view.stuck_threads().collect());
+        stride.rest = thread.map(|thread| thread.stack);
+        let before = std::mem::replace(&mut self.stuck, view.stuck_threads().collect());
+        stride.toggled = before.symmetric_difference(&self.stuck).copied().collect();
         let begins_cycle = self.cycle_start == Some(self.strides.len());
         if let Some(last) =
             self.strides.last_mut().filter(|last| last.choice.thread == choice.thread && !begins_cycle)
@@ -176,7 +181,7 @@ impl<'p> Execution<'p> {
             rest: None,
             is_blocked: false,
             pause: None,
-            stuck: Vec::new(),
+            toggled: Vec::new(),
         }
     }
 

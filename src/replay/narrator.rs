@@ -43,6 +43,12 @@ pub struct Row {
     pub holds: Vec<Hold>,
 }
 
+impl Row {
+    pub fn call(&self) -> Option<CallId> {
+        if let Role::Call(id) = self.role { Some(id) } else { None }
+    }
+}
+
 struct Narrator<'a, 'm, 'p> {
     script: &'a Script<'a, 'a>,
     staging: &'a Staging,

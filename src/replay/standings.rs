@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use interleaf_jvm::{Moment, Ref, Until, What};
+use interleaf_jvm::{CallId, Moment, Ref, Until, What};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Kind;
 use super::draft::{Draft, stack_depth};
 use super::execution::Pause;
 use super::ownership::entry_of;
+use super::script::Script;
 use super::usage::what_of;
 use super::wording;
 use crate::report::{Action, Standing};
@@ -22,8 +23,25 @@ struct Scene<'a> {
     /// Those that have had a notice since they began to wait.
     woken: FxHashSet<u32>,
     pauses: FxHashMap<u32, &'a Pause>,
-    /// At the end of the machine's current step.
-    stuck: &'a [u32],
+    /// As of the machine's last whole step.
+    stuck: FxHashSet<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Doing {
+    /// In words, and whether that is a wait.
+    Simply(&'static str, bool),
+    InCall {
+        call: CallId,
+        is_stuck: bool,
+    },
+    WaitsOn(Ref),
+    Wants {
+        opening: &'static str,
+        lock: Ref,
+        owner: Option<u32>,
+    },
+    Joins(u32),
 }
 
 /// Gives each step the standings that have changed with it.
@@ -39,7 +57,11 @@ pub fn add(draft: &mut Draft) {
         script.moments[next.min(end)..end].iter().for_each(|moment| scene.follow(moment));
         next = next.max(end);
         while let Some(stride) = strides.next_if(|stride| stride.moments.end <= end) {
-            scene.stuck = &stride.stuck;
+            for &thread in &stride.toggled {
+                if !scene.stuck.remove(&thread) {
+                    scene.stuck.insert(thread);
+                }
+            }
             scene.pauses.extend(stride.pause.as_ref().map(|pause| (stride.choice.thread, pause)));
         }
         let is_in_mid_stride = strides.peek().filter(|stride| stride.moments.start < end);
@@ -47,25 +69,49 @@ pub fn add(draft: &mut Draft) {
             scene.pauses.remove(&stride.choice.thread);
         }
         for &thread in &lanes {
-            let mut standing = scene.standing(draft, thread, thread == running);
-            if let Some(Action::Blocked { on }) =
-                draft.error.trace.steps[index].actions.last().filter(|_| thread == running)
-            {
-                (standing.state, standing.is_waiting) = (format!("waits {on}"), true);
-            }
+            let blocked = match draft.error.trace.steps[index].actions.last() {
+                Some(Action::Blocked { on }) if thread == running => Some(format!("waits {on}")),
+                _ => None,
+            };
             let place = scene
                 .pauses
                 .get(&thread)
                 .map(|pause| pause.moment)
                 .filter(|_| !scene.ended.contains(&thread));
-            if said.insert(thread, (place, standing.state.clone())) != Some((place, standing.state.clone())) {
-                let stack = place.map_or(&[][..], |moment| &script.moments[moment].stack);
-                let own = stack.iter().position(|frame| frame.is_own).unwrap_or(stack.len());
-                standing.stack = draft.frames(&stack[own..], depth, false);
-                draft.error.trace.steps[index].standings.push(standing);
+            let doing = scene.doing(script, thread, thread == running);
+            if said.insert(thread, (place, doing)) == Some((place, doing)) && blocked.is_none() {
+                continue;
             }
+            let mut standing = Standing { thread: thread as usize, ..describe(draft, doing) };
+            if let Some(state) = blocked {
+                (standing.state, standing.is_waiting) = (state, true);
+            }
+            let stack = place.map_or(&[][..], |moment| &script.moments[moment].stack);
+            let own = stack.iter().position(|frame| frame.is_own).unwrap_or(stack.len());
+            standing.stack = draft.frames(&stack[own..], depth, false);
+            draft.error.trace.steps[index].standings.push(standing);
         }
     }
+}
+
+/// Without its thread and its stack.
+fn describe(Draft { script, names, .. }: &mut Draft, doing: Doing) -> Standing {
+    let mut wants = None;
+    let (state, is_waiting) = match doing {
+        Doing::Simply(state, is_waiting) => (state.into(), is_waiting),
+        Doing::InCall { call, is_stuck } => {
+            let call = wording::call(script, names, &script.calls.invocations[&call]).expression();
+            (format!("{} in {call}", if is_stuck { "waits" } else { "ready," }), is_stuck)
+        }
+        Doing::WaitsOn(queue) => (format!("waits on {}", names.object(queue)), true),
+        Doing::Wants { opening, lock, owner } => {
+            let holder =
+                owner.map_or("which is free".into(), |owner| format!("held by {}", names.thread(owner)));
+            (format!("{opening} {}, {holder}", wants.insert(names.object(lock))), owner.is_some())
+        }
+        Doing::Joins(other) => (format!("waits for {} to end", names.thread(other)), true),
+    };
+    Standing { state, is_waiting, wants, ..Standing::default() }
 }
 
 /// The first moment that is still to come. The last step of a turn takes in the rest of that.
@@ -93,56 +139,37 @@ impl Scene<'_> {
         }
     }
 
-    /// Without its stack.
-    fn standing(&self, draft: &mut Draft, thread: u32, is_running: bool) -> Standing {
-        let (script, names) = (draft.script, &mut draft.names);
-        let standing = |state: &str, is_waiting| Standing {
-            thread: thread as usize,
-            state: state.into(),
-            is_waiting,
-            ..Standing::default()
-        };
+    fn doing(&self, script: &Script, thread: u32, is_running: bool) -> Doing {
         let pause = match self.pauses.get(&thread) {
-            _ if self.ended.contains(&thread) => return standing("ended", false),
+            _ if self.ended.contains(&thread) => return Doing::Simply("ended", false),
             Some(pause) => pause,
-            None if is_running => return standing("running", false),
-            None if self.started.contains(&thread) => return standing("ready to begin", false),
-            None => return standing("not started", false),
+            None if is_running => return Doing::Simply("running", false),
+            None if self.started.contains(&thread) => return Doing::Simply("ready to begin", false),
+            None => return Doing::Simply("not started", false),
         };
-        let call = entry_of(&script.moments[pause.moment].stack)
-            .and_then(|entry| script.calls.invocations.get(&entry.call?));
-        let inside = call
-            .filter(|call| call.kind == Kind::Library)
-            .map(|call| wording::call(script, names, call).expression());
-        let is_stuck = self.stuck.contains(&thread);
-        match (pause.until, inside) {
-            (_, Some(call)) if is_stuck => standing(&format!("waits in {call}"), true),
-            (_, Some(call)) => standing(&format!("ready, in {call}"), false),
-            (Until::Notified(_), _) if is_stuck && !self.woken.contains(&thread) => {
-                standing(&format!("waits on {}", names.object(pause.waits_on.unwrap_or_default())), true)
-            }
-            (Until::Notified(lock) | Until::Unlocked(lock), _) => {
-                let (name, owner) =
-                    (names.object(lock), self.owners.get(&lock).filter(|&&owner| owner != thread));
-                let opening = match pause.until {
-                    Until::Notified(_) if self.woken.contains(&thread) => "woken, and wants",
-                    Until::Notified(_) => "may stop waiting, and then wants",
-                    _ => "wants",
-                };
-                let holder =
-                    owner.map_or("which is free".into(), |&owner| format!("held by {}", names.thread(owner)));
-                Standing {
-                    wants: Some(name.clone()),
-                    ..standing(&format!("{opening} {name}, {holder}"), owner.is_some())
-                }
-            }
-            (Until::Ended(other), _) if !self.ended.contains(&other) => {
-                standing(&format!("waits for {} to end", names.thread(other)), true)
-            }
-            (Until::Ended(_), _) => standing("ready", false),
-            (Until::Last, _) => standing("waits for the other threads to end", true),
-            _ if is_stuck => standing("waits", true),
-            _ => standing(if is_running { "running" } else { "ready" }, false),
+        let (is_stuck, is_woken) = (self.stuck.contains(&thread), self.woken.contains(&thread));
+        let is_librarys =
+            |call: &CallId| script.calls.invocations.get(call).is_some_and(|call| call.kind == Kind::Library);
+        if let Some(call) =
+            entry_of(&script.moments[pause.moment].stack).and_then(|entry| entry.call).filter(is_librarys)
+        {
+            return Doing::InCall { call, is_stuck };
+        }
+        let wants = |opening, lock| Doing::Wants {
+            opening,
+            lock,
+            owner: self.owners.get(&lock).copied().filter(|&owner| owner != thread),
+        };
+        match pause.until {
+            Until::Notified(lock) if is_woken => wants("woken, and wants", lock),
+            Until::Notified(_) if is_stuck => Doing::WaitsOn(pause.waits_on.unwrap_or_default()),
+            Until::Notified(lock) => wants("may stop waiting, and then wants", lock),
+            Until::Unlocked(lock) => wants("wants", lock),
+            Until::Ended(other) if !self.ended.contains(&other) => Doing::Joins(other),
+            Until::Ended(_) => Doing::Simply("ready", false),
+            Until::Last => Doing::Simply("waits for the other threads to end", true),
+            _ if is_stuck => Doing::Simply("waits", true),
+            _ => Doing::Simply(if is_running { "running" } else { "ready" }, false),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use interleaf_jvm::{Moment, ThreadView, Until, What};
 use interleaf_listeners::Hang;
+use rustc_hash::FxHashSet;
 
 use super::hints;
 use super::stalls::{self, Wish};
@@ -17,9 +18,10 @@ const MOST_NAMED: usize = 4;
 /// The moments inside libraries at which a thread took the lock, or began the initialiser, that another is stuck at.
 pub fn obstacles_in_libraries(script: &Script) -> Vec<usize> {
     let view = script.view;
-    let is_stuck = |thread: u32| view.stuck_threads().any(|stuck| stuck == thread);
+    let stuck: FxHashSet<_> = view.stuck_threads().collect();
     let obstacle = |thread: ThreadView| {
-        let (object, holder) = (thread.blocked_on?, thread.blocked_by.filter(|&holder| is_stuck(holder))?);
+        let (object, holder) =
+            (thread.blocked_on?, thread.blocked_by.filter(|holder| stuck.contains(holder))?);
         let takes_it = |moment: &Moment| {
             moment.thread == holder
                 && matches!(what_of(moment), Some(&(What::Lock(it) | What::Initialize(it))) if it == object)

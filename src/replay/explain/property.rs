@@ -87,7 +87,8 @@ fn add_idle_threads(draft: &mut Draft, first_stride: usize) {
     for thread in idle {
         let stack = draft.stack_of(thread.index);
         let strides = &draft.execution.strides[first_stride..];
-        let is_ever_stuck = strides.iter().any(|stride| stride.stuck.contains(&thread.index));
+        let is_ever_stuck = draft.execution.stuck.contains(&thread.index)
+            || strides.iter().any(|stride| stride.toggled.contains(&thread.index));
         if !is_ever_stuck {
             draft.add_step(
                 thread.index,
