@@ -26,7 +26,9 @@ pub fn shorten(script: &Script, staging: &Staging, mut rows: Vec<Row>) -> ([Vec<
     let mut left_out = FxHashSet::default();
     drop_idle_threads(script, &mut rows);
     rows = without_repeats(script, rejoined(rows));
-    for need in [Need::Aside, Need::Preparation, Need::Unshared, Need::Influence, Need::FarFromSwitch] {
+    for need in
+        [Need::Aside, Need::Preparation, Need::Unshared, Need::Influence, Need::Inside, Need::FarFromSwitch]
+    {
         if rows.len() <= WANTED_ROWS {
             break;
         }
@@ -66,6 +68,8 @@ enum Need {
     /// A call that touches nothing that another thread does.
     Unshared,
     Influence,
+    /// An access to a library's own variable. The call that it belongs to still shows where it was interrupted.
+    Inside,
     FarFromSwitch,
     Essential,
 }
@@ -79,6 +83,7 @@ fn needs(script: &Script, staging: &Staging, rows: &[Row]) -> Vec<Need> {
     let need = |(index, row): (usize, &Row)| match row.role {
         Role::Aside => Need::Aside,
         Role::Influence => Need::Influence,
+        Role::Inside if staging.collisions.contains(&row.moment) => Need::Inside,
         Role::Call(id) if script.calls.invocations[&id].is_in_jar() && !staging.opened.contains(&id) => {
             let call = &script.calls.invocations[&id];
             let mut moments =

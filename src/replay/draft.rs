@@ -98,11 +98,6 @@ impl<'p> Draft<'_, '_, 'p> {
         self.push(step, self.script.moments.len(), stack);
     }
 
-    pub fn keep_steps(&mut self, count: usize) {
-        self.error.trace.steps.truncate(count);
-        self.origins.truncate(count);
-    }
-
     /// The thread's last step that has begun by a moment.
     pub fn step_at(&self, thread: u32, moment: usize) -> Option<usize> {
         let steps = self.error.trace.steps.iter().zip(&self.origins);

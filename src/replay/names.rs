@@ -39,6 +39,8 @@ pub struct Names<'m, 'p> {
     threads: Vec<String>,
     homes: FxHashMap<Ref, Home>,
     numbered: FxHashMap<Ref, String>,
+    /// For a jar's object, the first local variable that holds it. That is shorter than its class, and the user knows it.
+    stems: FxHashMap<Ref, String>,
     last_numbers: FxHashMap<String, usize>,
     instances: FxHashMap<ClassId, usize>,
     /// The field that each unqualified name stands for.
@@ -89,6 +91,7 @@ impl<'m, 'p> Names<'m, 'p> {
             own: own.clone(),
             homes: FxHashMap::default(),
             numbered: FxHashMap::default(),
+            stems: FxHashMap::default(),
             last_numbers: FxHashMap::default(),
             instances: FxHashMap::default(),
             bare_fields: FxHashMap::default(),
@@ -106,6 +109,10 @@ impl<'m, 'p> Names<'m, 'p> {
             }
         }
         names.name_locals(&objects, locals, is_stable);
+        let is_jars = |class: &Class| class.origin == Origin::User && !own.has(class.id);
+        let of_jars =
+            locals.iter().rev().filter(|&&(name, object)| name != "this" && is_jars(view.class_of(object)));
+        names.stems = of_jars.map(|&(name, object)| (object, name.to_owned())).collect();
         objects.iter().for_each(|&object| names.adopt_parts(object));
         objects.iter().for_each(|&object| names.name_arrays_of(object, is_stable));
         names.objects = objects;
@@ -304,7 +311,7 @@ impl<'m, 'p> Names<'m, 'p> {
 
     fn number(&mut self, object: Ref, class: &Class) -> String {
         let name = self.numbered.entry(object).or_insert_with(|| {
-            let kind = simple_name(self.view, class);
+            let kind = self.stems.remove(&object).unwrap_or_else(|| simple_name(self.view, class));
             let number = self.last_numbers.entry(kind.clone()).or_default();
             *number += 1;
             format!("{kind}#{number}")

@@ -106,7 +106,13 @@ pub fn most_telling(script: &Script, overlaps: &[Overlap], has_ended: bool) -> V
 }
 
 /// The updates that a library's own threads lose where they are interrupted, with no code of the user's below.
+/// They have many harmless ones, so these count only if no second thread runs the user's code.
 pub fn lost_in_background(script: &Script) -> Vec<Overlap> {
+    let mut users =
+        script.calls.pieces.iter().filter(|piece| piece.scope != Scope::Background).map(|piece| piece.thread);
+    if users.next().is_some_and(|first| users.any(|thread| thread != first)) {
+        return Vec::new();
+    }
     let (mut interrupted, mut lost) = (FxHashMap::<u32, &Piece>::default(), Vec::new());
     for piece in &script.calls.pieces {
         if let Some(earlier) = interrupted.remove(&piece.thread).filter(|_| piece.scope == Scope::Background)
@@ -114,7 +120,9 @@ pub fn lost_in_background(script: &Script) -> Vec<Overlap> {
             let found =
                 overlaps(script, [earlier, piece].into_iter(), &(earlier.moments.end..piece.moments.start));
             let is_lost = |overlap: &Overlap| {
-                overlap.loses_update() && !is_concurrent_utility(&script.moments[overlap.intruder.moment])
+                overlap.loses_update()
+                    && script.calls.piece_at(overlap.intruder.moment).scope == Scope::Background
+                    && !is_concurrent_utility(&script.moments[overlap.intruder.moment])
             };
             lost.extend(found.into_iter().filter(is_lost).take(MOST_CELLS));
         }

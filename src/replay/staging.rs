@@ -29,7 +29,9 @@ pub struct Staging {
     pub appearances: FxHashMap<usize, Appearance>,
     /// The moments inside libraries that have rows.
     pub insides: BTreeSet<usize>,
-    /// The calls that those belong to.
+    /// Those among them that only show how two threads met in a library's own variables.
+    pub collisions: FxHashSet<usize>,
+    /// The calls that the insides belong to.
     pub opened: FxHashSet<CallId>,
     /// For each library thread that would else have no row, a write that the user's calls depend on.
     pub influences: FxHashSet<usize>,
@@ -54,6 +56,12 @@ impl Staging {
             access_of(&script.moments[*moment])
                 .is_some_and(|(cell, ..)| names.is_users(cell) && script.usage.is_contended(cell))
         };
+        staging.collisions = staging
+            .insides
+            .iter()
+            .copied()
+            .filter(|moment| !is_users(moment) && !script.crucial.contains(moment))
+            .collect();
         let is_inside = |piece: &&Piece| match piece.scope {
             Scope::Call(id) => script.calls.invocations[&id].kind == Kind::Library,
             scope => scope == Scope::Background,

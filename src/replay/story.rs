@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use interleaf_jvm::{Change, Machine, Status, ThreadView, View};
-use interleaf_listeners::{Cause, Hang, Unread};
+use interleaf_listeners::{Cause, Hang, Uncaught, Unread};
 use interleaf_scheduler::{Fault, Finding};
 
 use super::brevity::shorten;
@@ -37,7 +37,7 @@ pub fn tell(
 ) -> Result<Counterexample, Fault> {
     let execution = &Execution::record(machine, finding, own, watch.as_mut())?;
     let (view, details) = (machine.view(), &finding.violation.details);
-    let script = &script_of(view, execution);
+    let script = &script_of(view, execution, own);
     let objects = [&view.reachable()[..], &execution.first_objects, &execution.threads].concat();
     let mut names = Names::for_trace(script, own.clone(), objects);
     let (staging, mut holds) = (Staging::of(script, &names), Holds::new(&execution.first_locks));
@@ -45,7 +45,11 @@ pub fn tell(
     if stop.load(Ordering::Relaxed) {
         return Err(Fault::Stopped);
     }
-    if let Some(last) = watch.as_ref().and_then(|watch| explain::breaking_write(script, execution, watch)) {
+    let last = match &watch {
+        Some(watch) => explain::breaking_write(script, execution, watch),
+        None => details.get::<Uncaught>().and_then(|_| explain::fatal_throw(script, &rows)),
+    };
+    if let Some(last) = last {
         rows.retain(|row| row.moment <= last);
     }
     let ([way, cycle], calls_left_out) = shorten(script, &staging, rows);
@@ -85,12 +89,12 @@ pub fn tell(
     Ok(draft.error)
 }
 
-fn script_of<'a, 'p>(view: View<'a, 'p>, execution: &'a Execution<'p>) -> Script<'a, 'p> {
+fn script_of<'a, 'p>(view: View<'a, 'p>, execution: &'a Execution<'p>, own: &Own) -> Script<'a, 'p> {
     let mut script = Script::new(view, &execution.moments, execution.cycle_moment());
     let blocked = execution.strides.iter().filter(|stride| stride.is_blocked);
     script.blocks.extend(blocked.filter_map(|stride| Some(stride.pause.as_ref()?.moment)));
     script.crucial.extend(execution.race.iter().flat_map(|race| race.first_access..execution.moments.len()));
-    script.crucial.extend(explain::obstacles_in_libraries(&script));
+    script.crucial.extend(explain::obstacles_in_libraries(&script, own));
     script
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::corpus::has_verdict;
 use crate::support::{Scratch, jdk_release, main_class, maven_class_path, repository};
+use crate::traces::rows;
 
 #[test]
 #[ignore = "needs Maven"]
@@ -17,8 +18,13 @@ fn with_maven_programs_on_released_libraries_get_their_verdicts() {
             let (scratch, needs) = (Scratch::with(&[]), Vec::from_iter(header("needs").split(' ')));
             let class_path = scratch.javac_against(&maven_class_path(&needs), &[&source]);
             let class = source.file_stem().unwrap().to_str().unwrap();
-            let run = scratch.interleaf(&["--time-limit", "2m", "-cp", &class_path, class]);
+            let (run, report) = scratch.interleaf_json(&["--time-limit", "2m", "-cp", &class_path, class]);
             assert!(has_verdict(&run, header("expect")), "{class}: {run}");
+            if let Some(shown) = text.lines().find_map(|line| line.strip_prefix("// shows: ")) {
+                let rows = rows(&report);
+                let is_shown = |action| rows.iter().any(|row| row.contains(action));
+                assert!(rows.len() <= 25 && shown.split(" | ").all(is_shown), "{class}: {run}");
+            }
         }
     }
 }

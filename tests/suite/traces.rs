@@ -17,7 +17,7 @@ fn steps(report: &Value) -> &[Value] {
 }
 
 /// Each action of the first error's trace, as `thread: action`, in the JSON report's own words.
-fn rows(report: &Value) -> Vec<String> {
+pub fn rows(report: &Value) -> Vec<String> {
     let threads = &report["errors"][0]["trace"]["threads"];
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let words = |action: &Value| match action["kind"].as_str().unwrap() {

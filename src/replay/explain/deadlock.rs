@@ -8,6 +8,7 @@ use super::hints;
 use super::stalls::{self, Wish};
 use crate::replay::calls::{Kind, Scope};
 use crate::replay::draft::Draft;
+use crate::replay::ownership::Own;
 use crate::replay::script::Script;
 use crate::replay::usage::what_of;
 use crate::report::{Action, Explanation, Remark, Stall, listed};
@@ -16,7 +17,7 @@ use crate::report::{Action, Explanation, Remark, Stall, listed};
 const MOST_NAMED: usize = 4;
 
 /// The moments inside libraries at which a thread took the lock, or began the initialiser, that another is stuck at.
-pub fn obstacles_in_libraries(script: &Script) -> Vec<usize> {
+pub fn obstacles_in_libraries(script: &Script, own: &Own) -> Vec<usize> {
     let view = script.view;
     let stuck: FxHashSet<_> = view.stuck_threads().collect();
     let obstacle = |thread: ThreadView| {
@@ -31,7 +32,10 @@ pub fn obstacles_in_libraries(script: &Script) -> Vec<usize> {
             Scope::Call(id) => {
                 matches!(script.calls.invocations[&id].kind, Kind::Library | Kind::Transparent)
             }
-            scope => scope == Scope::Background,
+            Scope::Own => {
+                matches!(what_of(&script.moments[moment]), Some(&What::Initialize(mirror)) if !own.has(view.mirrored(mirror).id))
+            }
+            Scope::Background => true,
         };
         is_inside.then_some(moment)
     };

@@ -4,28 +4,41 @@ use interleaf_jvm::{TaskFailure, Thrown, What};
 use interleaf_listeners::{Exit, Unread};
 
 use super::{LONGEST_MESSAGE, hints};
+use crate::replay::calls::Scope;
 use crate::replay::draft::Draft;
+use crate::replay::narrator::Row;
+use crate::replay::script::Script;
 use crate::replay::usage::what_of;
 use crate::report::{Action, TraceStep, abridged};
+
+fn kind_of<'a>(thrown: &'a Thrown) -> &'a str {
+    thrown.class.rsplit(['.', '$']).next().unwrap_or_default()
+}
+
+/// The throw that ends a thread, unless another thread runs the user's code afterwards. What happens while the
+/// thread unwinds explains nothing.
+pub fn fatal_throw(script: &Script, rows: &[Row]) -> Option<usize> {
+    let failure = script.view.failure()?;
+    let (kind, is_its) =
+        (kind_of(failure.chain.first()?), |row: &Row| script.moments[row.moment].thread == failure.thread);
+    let is_the_throw =
+        |row: &Row| is_its(row) && matches!(&row.action, Action::Throw { exception } if exception == kind);
+    let index = rows.iter().rposition(is_the_throw)?;
+    let is_librarys = |row: &Row| script.calls.piece_at(row.moment).scope == Scope::Background;
+    rows[index..].iter().all(|row| is_its(row) || is_librarys(row)).then_some(rows[index].moment)
+}
 
 /// There is a `remark` if the exception ends a task, and not its thread.
 pub fn explain(draft: &mut Draft, failed: u32, chain: &[Thrown], remark: &str) {
     let Some(thrown) = chain.first() else { return };
-    let kind = thrown.class.rsplit(['.', '$']).next().unwrap_or_default();
+    let kind = kind_of(thrown);
     let is_the_throw = |step: &TraceStep| {
         let is_it = |action: &Action| matches!(action, Action::Throw { exception } if exception == kind);
         step.thread == failed as usize && step.actions.iter().any(is_it)
     };
     let stack = draft.names.own.stack(thrown.stack.iter().copied());
     match draft.error.trace.steps.iter().rposition(is_the_throw) {
-        Some(index) => {
-            draft.error.trace.steps[index].marked = true;
-            // What the thread does while it unwinds explains nothing.
-            let others = draft.error.trace.steps.iter().rposition(|step| step.thread != failed as usize);
-            if remark.is_empty() && others < Some(index) {
-                draft.keep_steps(index + 1);
-            }
-        }
+        Some(index) => draft.error.trace.steps[index].marked = true,
         None => draft.add_step(failed, &stack, Action::Throw { exception: kind.into() }, true),
     }
     let (thread, at) = (draft.names.thread(failed), draft.at(&stack));

@@ -12,6 +12,7 @@ use interleaf_listeners::{Accessor, DataRace, Exit, Hang, RacyVariable, Standsti
 use interleaf_scheduler::Details;
 
 pub use deadlock::obstacles_in_libraries;
+pub use failure::fatal_throw;
 pub use property::breaking_write;
 
 use super::draft::Draft;
