@@ -16,6 +16,7 @@ mod layers;
 mod library;
 mod limits;
 mod locating;
+mod manual;
 mod mutation;
 mod ordinary_files;
 mod overlays;
