@@ -53,8 +53,8 @@ jobs:
           java-version: 21
       - uses: actions/download-artifact@v4
         with:
-          path: target/binaries
-      - run: for folder in target/binaries/*/; do tar -xzf "$folder"/*.tar.gz -C "$folder"; done
+          path: maven/binaries/platforms
+      - run: for folder in maven/binaries/platforms/*/; do tar -xzf "$folder"/*.tar.gz -C "$folder"; done
       - run: mvn --batch-mode -f maven deploy -Prelease -Dgpg.skip "-DaltDeploymentRepository=staged::file://$PWD/target/staged"
       - run: tar -czf interleaf-maven-repository.tar.gz -C target/staged .
       - uses: actions/upload-artifact@v4

@@ -12,7 +12,7 @@
 
   <properties>
     <!-- It holds a folder for each platform, as in linux-x86_64/interleaf and windows-x86_64/interleaf.exe. -->
-    <interleaf.binaries>${project.basedir}/../../target/binaries</interleaf.binaries>
+    <interleaf.binaries>${project.basedir}/platforms</interleaf.binaries>
   </properties>
 
   <build>
