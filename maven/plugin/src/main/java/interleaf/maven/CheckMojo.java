@@ -29,7 +29,6 @@ import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.util.cli.CommandLineException;
 import org.codehaus.plexus.util.cli.CommandLineUtils;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.RepositorySystem;
@@ -72,13 +71,13 @@ public final class CheckMojo extends AbstractMojo {
             List<String> words = new ArrayList<>(Arrays.asList("test", writeSettings(folder).toString()));
             words.add("--junit-xml=" + folder.resolve("TEST-interleaf.xml"));
             words.addAll(properties());
-            words.addAll(Arrays.asList(CommandLineUtils.translateCommandline(options)));
+            words.addAll(split(options));
             words.addAll(tests);
             int status = run(words);
             if (status != 0) {
                 throw new MojoFailureException("Some tests do not pass under interleaf (status " + status + "). See their rows above.");
             }
-        } catch (IOException | DependencyResolutionRequiredException | ArtifactResolutionException | CommandLineException problem) {
+        } catch (IOException | DependencyResolutionRequiredException | ArtifactResolutionException problem) {
             throw new MojoExecutionException("cannot run interleaf: " + problem.getMessage(), problem);
         } catch (InterruptedException interrupt) {
             Thread.currentThread().interrupt();
@@ -113,13 +112,13 @@ public final class CheckMojo extends AbstractMojo {
     }
 
     /** Those that Surefire would give to the tests, each as {@code -Dkey=value}. */
-    private List<String> properties() throws CommandLineException {
+    private List<String> properties() throws MojoExecutionException {
         Plugin surefire = project.getPlugin("org.apache.maven.plugins:maven-surefire-plugin");
         Xpp3Dom settings = surefire == null || surefire.getConfiguration() == null ? new Xpp3Dom("") : (Xpp3Dom) surefire.getConfiguration();
         Xpp3Dom line = settings.getChild("argLine");
         Xpp3Dom variables = settings.getChild("systemPropertyVariables");
         String arguments = line != null ? line.getValue() : project.getProperties().getProperty("argLine");
-        List<String> words = new ArrayList<>(Arrays.asList(CommandLineUtils.translateCommandline(arguments)));
+        List<String> words = split(arguments);
         words.removeIf(word -> !word.startsWith("-D"));
         words.add("-Dbasedir=" + project.getBasedir());
         for (Xpp3Dom variable : variables == null ? new Xpp3Dom[0] : variables.getChildren()) {
@@ -127,6 +126,15 @@ public final class CheckMojo extends AbstractMojo {
         }
         session.getUserProperties().forEach((name, value) -> words.add("-D" + name + "=" + value));
         return words;
+    }
+
+    /** Into words, as a shell would. The line may be null. */
+    private static List<String> split(String line) throws MojoExecutionException {
+        try {
+            return new ArrayList<>(Arrays.asList(CommandLineUtils.translateCommandline(line)));
+        } catch (Exception unbalancedQuotes) {
+            throw new MojoExecutionException(unbalancedQuotes.getMessage(), unbalancedQuotes);
+        }
     }
 
     private int run(List<String> words) throws IOException, InterruptedException {
