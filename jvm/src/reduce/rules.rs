@@ -603,7 +603,9 @@ impl<'a, 'p> Rules<'a, 'p> {
         if class.origin == Origin::User {
             self.show(|| What::Initialize(mirror));
         } else if !class.runs_users_initializer && !self.levels.is_exposed(Location::LOADING) {
-            if self.actor.audience != Audience::Nobody {
+            // Once the other threads have ended there is nothing to interleave, and no reason for another round.
+            let is_last = self.state.threads.count() > 1 && self.state.threads.alive().count() == 1;
+            if self.actor.audience != Audience::Nobody && !is_last {
                 self.levels.preload(class.id);
             }
             return Mover::Free;
