@@ -1,8 +1,9 @@
 // java: 11
-// What libraries ask the management beans, and the attributes of files.
+// What libraries ask the management beans, the attributes and locks of files, and memory outside the heap.
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.*;
+import java.nio.channels.*;
 import java.nio.file.*;
 import java.nio.file.attribute.*;
 import java.util.*;
@@ -22,6 +23,7 @@ public class Managing {
     public static void main(String[] args) throws Exception {
         beans();
         files();
+        memory();
     }
 
     static void beans() throws Exception {
@@ -49,6 +51,18 @@ public class Managing {
                 () -> server.getAttribute(new ObjectName("java.lang:type=Runtime"), "SpecVersion"));
     }
 
+    static void memory() throws Exception {
+        java.lang.reflect.Field only = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        only.setAccessible(true);
+        sun.misc.Unsafe unsafe = (sun.misc.Unsafe) only.get(null);
+        long address = unsafe.allocateMemory(16);
+        unsafe.setMemory(address, 16, (byte) 1);
+        unsafe.putLong(address, -2);
+        address = unsafe.reallocateMemory(address, 32);
+        Show.all(unsafe.getLong(address), unsafe.getByte(address), unsafe.getAndAddInt(null, address + 8, 1), unsafe.getInt(address + 8));
+        unsafe.freeMemory(address);
+    }
+
     static void files() throws Exception {
         Path folder = Files.createTempDirectory("attributes"), file = folder.resolve("file");
         Files.writeString(file, "text");
@@ -63,6 +77,12 @@ public class Managing {
             Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-----"));
             Show.all(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)), Files.isExecutable(file), Files.isExecutable(copy));
             Show.all(PosixFilePermissions.toString(Files.readAttributes(folder, PosixFileAttributes.class).permissions()));
+        }
+        try (FileChannel one = FileChannel.open(copy, StandardOpenOption.WRITE); FileChannel other = FileChannel.open(copy, StandardOpenOption.WRITE)) {
+            FileLock first = one.lock(0, 4, false);
+            Show.attempts(() -> other.tryLock(), () -> other.tryLock(4, 4, false).isValid(), () -> other.lock(9, 1, true));
+            first.release();
+            Show.all(first.isValid(), other.lock(0, 4, false).size());
         }
         for (Path made : List.of(file, copy, folder)) {
             Files.delete(made);

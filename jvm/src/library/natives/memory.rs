@@ -1,5 +1,5 @@
 //! `Unsafe` and the accesses behind `VarHandle`s. An offset counts bytes from the start of an object, and
-//! the base of a static field is its class's mirror. There is no memory outside the heap.
+//! the base of a static field is its class's mirror. An access without a base goes to `interleaf.vm.OffHeap`.
 
 use interleaf_classfile::Kind;
 use interleaf_classfile::arithmetic::Word;
@@ -89,6 +89,13 @@ fn access<T: Word>(
     second: T,
 ) -> Flow<u64> {
     let descriptor = mode as u8;
+    if base.is_null() && offset >> u32::BITS != 0 && descriptor != b'L' {
+        let in_block = env.program().named_method("interleaf/vm/OffHeap", "access")?;
+        return Err(Stop::tail_call(
+            in_block.id,
+            &[mode.word(), offset, 0, first.word(), 0, second.word(), 0],
+        ));
+    }
     let (cell, element_bytes) =
         locate(env.objects(), base, offset, Access::type_of(descriptor)).ok_or_else(|| {
             Stop::unsupported("memory outside the fields and elements of Java objects is not supported")

@@ -28,6 +28,8 @@ public final class Disk {
         byte[] bytes;
         int size;
         Details details;
+        /** The last that was taken. */
+        RegionLock locks;
 
         Node(byte[] bytes, Details details) {
             this.bytes = bytes;

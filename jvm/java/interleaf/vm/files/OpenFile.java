@@ -239,13 +239,18 @@ public final class OpenFile extends FileChannel {
         throw Host.unsupported("files cannot be mapped into memory. Read the file into an array instead.");
     }
 
+    /** No other process has the file, so only the program's own locks can be in the way. */
     @Override
-    public FileLock lock(long start, long size, boolean isShared) {
-        throw Host.unsupported("file locks are not supported. Model the other process as a thread, with a lock of its own.");
+    public FileLock lock(long start, long size, boolean isShared) throws IOException {
+        checkOpen();
+        if (isShared ? !reads : !writes) {
+            throw isShared ? new NonReadableChannelException() : new NonWritableChannelException();
+        }
+        return RegionLock.take(this, node, start, size, isShared);
     }
 
     @Override
-    public FileLock tryLock(long start, long size, boolean isShared) {
+    public FileLock tryLock(long start, long size, boolean isShared) throws IOException {
         return lock(start, size, isShared);
     }
 

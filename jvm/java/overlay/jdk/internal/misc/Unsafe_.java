@@ -1,6 +1,7 @@
 package overlay.jdk.internal.misc;
 
 import interleaf.vm.Loaders;
+import interleaf.vm.OffHeap;
 import interleaf.vm.Vm;
 import java.lang.reflect.Field;
 import java.security.ProtectionDomain;
@@ -43,6 +44,10 @@ public class Unsafe_ {
     public Class<?> defineClass0(String name, byte[] bytes, int start, int length, ClassLoader loader, ProtectionDomain domain) {
         return Loaders.define(loader, name, Arrays.copyOfRange(bytes, start, start + length), domain, false);
     }
+
+    public long allocateMemory(long size) { return OffHeap.allocate(size); }
+    public long reallocateMemory(long address, long size) { return OffHeap.reallocate(address, size); }
+    public void freeMemory(long address) { OffHeap.free(address); }
 
     public void park(boolean isAbsolute, long time) {
         long nanos = isAbsolute ? interleaf.vm.Waits.untilMillis(time) : time == 0 ? Vm.FOREVER : Math.max(time, 0);
