@@ -56,6 +56,7 @@ class LibrariesTest {
     // verdict: LibrariesTest#assertsSoftly failed
     @Test
     void assertsSoftly() throws InterruptedException {
+        assertSoftly(softly -> softly.assertThat(count.get()).isZero());
         twice(() -> count.set(count.get() + 1));
         assertSoftly(softly -> softly.assertThat(count.get()).isEqualTo(2));
     }
