@@ -110,14 +110,15 @@ fn needs(script: &Script, staging: &Staging, rows: &[Row]) -> Vec<Need> {
 
 /// A call whose rows have nothing between them is one row.
 fn rejoined(mut rows: Vec<Row>) -> Vec<Row> {
+    let mut firsts: FxHashMap<_, _> =
+        rows.iter().rev().filter_map(|row| Some((row.call()?, row.moment))).collect();
     rows.dedup_by(|later, earlier| {
-        let (Role::Call(_), true) = (later.role, later.role == earlier.role) else { return false };
-        if let (Action::Call { call: first, .. }, Action::Call { call: second, .. }) =
-            (&earlier.action, &mut later.action)
-            && first.remark != Some(Remark::GoesOn)
-            && second.remark == Some(Remark::GoesOn)
+        let Some(id) = later.call().filter(|_| later.role == earlier.role) else { return false };
+        if let Action::Call { call, .. } = &mut later.action
+            && firsts[&id] == earlier.moment
         {
-            second.remark = None;
+            call.remark.take_if(|remark| *remark == Remark::GoesOn);
+            firsts.insert(id, later.moment);
         }
         std::mem::swap(later, earlier);
         true

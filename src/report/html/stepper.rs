@@ -7,8 +7,9 @@ use crate::report::text::{counted, printable, printable_lines};
 use crate::report::trace::MOST_LINES;
 use crate::report::{Counterexample, Trace, TraceStep};
 
-/// With more threads than this, each step names its own, and the lanes have no headings.
-const MOST_HEADED_LANES: usize = 5;
+/// The characters that the headings before the last share on a small desktop. If they need more, each step names its
+/// own thread instead.
+const ROOM_FOR_HEADINGS: usize = 33;
 
 /// Errors are numbered from 1.
 pub fn counterexample(error: &Counterexample, number: usize) -> Markup {
@@ -61,6 +62,9 @@ fn with_links(note: &str, error: usize, steps: usize) -> Markup {
 
 fn stepper(trace: &Trace, error: usize) -> Markup {
     let switches = trace.steps.windows(2).filter(|pair| pair[0].thread != pair[1].thread).count();
+    let (_, before_last) = trace.threads.split_last().expect("a step has a thread");
+    let is_crowded =
+        before_last.iter().any(|name| (name.chars().count() + 1) * before_last.len() > ROOM_FOR_HEADINGS);
     let panel = |class: &str, title: &str| html! { div.panel.(class) { h3 { (title) } div.scroller tabindex="0" {} } };
     html! {
         div.stepper {
@@ -70,7 +74,7 @@ fn stepper(trace: &Trace, error: usize) -> Markup {
                 input type="range" min="1" max=(trace.steps.len()) aria-label="Step";
                 output {}
             }
-            div.panel.lanes.crowded[trace.threads.len() > MOST_HEADED_LANES] style={ "--lanes:" (trace.threads.len()) } {
+            div.panel.lanes.crowded[is_crowded] style={ "--lanes:" (trace.threads.len()) } {
                 h3 { (counted(trace.steps.len(), "step")) ", " (switches) @if switches == 1 { " thread switch" } @else { " thread switches" } }
                 div.scroller { (lanes(trace, error)) }
             }
