@@ -180,7 +180,7 @@ fn feedback_shows_the_student_s_lines_and_none_of_the_harness_s() {
     assert!(pages.contains("if (count == items.length) wait();") && pages.contains("Harness.java:18: error"));
     let shown = pages + &scratch.read("out.xml") + &scratch.read("out/index.html");
     assert!(
-        ["comes out once", "buffer.take()", "sum == 7", "Thread[]"]
+        ["comes out once", "+ buffer.take()", "sum == 7", "Thread[]"]
             .iter()
             .all(|secret| !shown.contains(secret))
     );

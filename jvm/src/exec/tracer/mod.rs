@@ -25,6 +25,9 @@ const LIBRARY_FRAMES: usize = 8;
 /// Frames further down have no locals.
 const FRAMES_WITH_LOCALS: usize = 24;
 
+/// Once the stacks have this many frames together, each further one ends after so many of the user's.
+const FRAMES_BEFORE_SAVING: (usize, usize) = (1 << 17, 6);
+
 /// Writes down what the threads of one path do, and the calls in which they do it.
 pub struct Tracer<'p> {
     program: &'p Program,
@@ -36,6 +39,7 @@ pub struct Tracer<'p> {
     resting: FxHashMap<u32, Vec<Shadow<'p>>>,
     moments: Vec<Moment<'p>>,
     calls: CallId,
+    frames_written: usize,
     /// What the library has read in this step since a call last began or ended. To read it again is no news.
     library_reads: FxHashSet<Cell>,
     thrown: Ref,
@@ -46,7 +50,19 @@ impl<'p> Tracer<'p> {
     pub fn new(program: &'p Program, own: Arc<FxHashSet<ClassId>>) -> Self {
         let (owners, frames, resting, moments, library_reads) = Default::default();
         let thrown = Ref::NULL;
-        Tracer { program, own, owners, thread: 0, frames, resting, moments, calls: 0, library_reads, thrown }
+        Tracer {
+            program,
+            own,
+            owners,
+            thread: 0,
+            frames,
+            resting,
+            moments,
+            calls: 0,
+            frames_written: 0,
+            library_reads,
+            thrown,
+        }
     }
 
     fn push(&mut self, code: &'p Code, pc: Pc) -> &mut Shadow<'p> {
@@ -141,6 +157,11 @@ impl<'p> Tracer<'p> {
                 || matches!(moment.deed, Deed::Does(What::Read(cell, _) | What::Write(cell, _)) if is_own_field(cell))
         });
         let (mut stack, mut library_run) = (Vec::new(), 0);
+        let mut own_frames_left = if self.frames_written < FRAMES_BEFORE_SAVING.0 {
+            RECORDED_FRAMES
+        } else {
+            FRAMES_BEFORE_SAVING.1
+        };
         for frame in self.frames[..depth].iter().rev() {
             let is_kept = match frame.owner {
                 Owner::Machine => continue,
@@ -150,10 +171,12 @@ impl<'p> Tracer<'p> {
             };
             library_run = if matches!(frame.owner, Owner::Library) { library_run + 1 } else { 0 };
             stack.extend(is_kept.then(|| frame.activation(program, stack.len() < FRAMES_WITH_LOCALS)));
-            if stack.len() == RECORDED_FRAMES {
+            own_frames_left -= usize::from(matches!(frame.owner, Owner::User(_)));
+            if stack.len() == RECORDED_FRAMES || own_frames_left == 0 {
                 break;
             }
         }
+        self.frames_written += stack.len();
         self.moments.push(Moment { thread: self.thread, stack, deed });
     }
 
