@@ -82,7 +82,13 @@ impl Location {
     pub(crate) const TIMEOUTS: Location = Location(18);
     /// Whether JUnit gives a test less than a second, so that shorter waits than that keep their deadlines too.
     pub(crate) const BRIEF_LIMITS: Location = Location(19);
-    const FAMILIES: u32 = 20;
+    /// That an open latch is counted down, so that not every count is needed.
+    pub(crate) const SPARE_COUNTS: Location = Location(22);
+    /// Once this is visible, a search leaves out the choices that can be put off.
+    pub(crate) const NARROWING: Location = Location(20);
+    /// That it could put one off for ever, which ends that.
+    pub(crate) const NEGLECT: Location = Location(21);
+    const FAMILIES: u32 = 23;
     const INTERRUPTS: u32 = Self::FAMILIES + Family::COUNT as u32;
     const PERMITS: u32 = Self::INTERRUPTS + DISTINCT_THREADS + 1;
 

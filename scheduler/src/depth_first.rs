@@ -69,11 +69,20 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, jobs: usize) -> Resul
         let mut worker = Worker::new(round, system);
         let first = worker.walker.claim_current()?.unwrap_or_default();
         worker.visit(first, false)?;
-        while jobs > 1 && worker.advance()? {
+        let options = worker.walker.options;
+        // A violation ends its path, and with it the choices that were put off.
+        let may_narrow = options.match_states && !options.multiple_errors && options.limits.depth.is_none();
+        while worker.advance()? {
             let is_small = worker.walker.steps() < worker.walker.options.solo_steps
                 && round.run.ticks() - first_tick < SOLO_TICKS;
             if !is_small && !worker.walker.system.is_stale() {
                 worker.walker.system.rewind(&worker.root);
+                if may_narrow {
+                    worker.walker.system.try_narrowing(options.always_narrows);
+                }
+                if worker.walker.system.is_stale() {
+                    return Err(round.close());
+                }
                 hire(scope, round, &pool, worker.walker.system, jobs - 1);
                 let path = std::mem::take(&mut worker.walker.path);
                 worker.retrace(&path)?;
@@ -197,6 +206,9 @@ impl<'a, S: System> Worker<'a, S> {
             return self.visit_trapped();
         }
         while self.walker.enter_state(&mut self.expander.choices)? {
+            if self.walker.system.narrows() {
+                self.walker.system.narrow(&mut self.expander.choices);
+            }
             let (depth, mark) =
                 self.marks.last().map_or((0, &self.root), |(depth, mark)| (*depth as usize, mark));
             if (self.walker.path.len() - depth) % STEPS_PER_CONDENSING == STEPS_PER_CONDENSING - 1 {

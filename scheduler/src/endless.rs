@@ -59,7 +59,8 @@ impl<Mark> Escapes<Mark> {
     where
         S: System<Mark = Mark>,
     {
-        if walker.round.run.search.hangs.is_none() || !walker.options.match_states {
+        if walker.round.run.search.hangs.is_none() && !walker.system.narrows() || !walker.options.match_states
+        {
             return Ok(());
         }
         self.open.push(state);
@@ -84,6 +85,10 @@ impl<Mark> Escapes<Mark> {
         walker.system.rewind(&start);
         // The search itself may never take a last resort that is on the way.
         let trap = if way.iter().any(|edge| edge.is_last_resort) { &[] } else { trap };
+        if !trap.is_empty() && walker.system.narrows() {
+            walker.system.stop_narrowing();
+            return Ok(());
+        }
         let is_ours = match trap.iter().min() {
             Some(&least) => walker.raise(least, ESCAPES)? & ESCAPES == 0,
             None => false,
@@ -135,6 +140,9 @@ impl<S: System> Terrain for Everywhere<'_, '_, S> {
         walker.search_bytes = walker.search_bytes.max(self.passed * BYTES_PER_STATE);
         let mut choices = Vec::new();
         walker.system.choices(&mut choices);
+        if walker.system.narrows() {
+            walker.system.narrow(&mut choices);
+        }
         let ordinary = choices.len();
         walker.system.last_resorts(&mut choices);
         edges.extend(

@@ -9,6 +9,8 @@ pub struct Options {
     pub jobs: usize,
     /// A round stays on one worker for this many steps, so that a small one pays nothing for the others.
     pub solo_steps: u64,
+    /// For tests: has the system narrow its choices even where that does not pay.
+    pub always_narrows: bool,
     /// Go on after a violation, and report each distinct one once.
     pub multiple_errors: bool,
     /// Without state matching, a search ends only if every path does.
@@ -25,6 +27,7 @@ impl Default for Options {
             strategy: Strategy::DepthFirst,
             jobs: 1,
             solo_steps: 5_000,
+            always_narrows: false,
             multiple_errors: false,
             match_states: true,
             seed: 42,

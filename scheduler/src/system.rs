@@ -79,6 +79,21 @@ pub trait System: Send + Sized {
         true
     }
 
+    /// Called in the initial state, once a round has turned out large. If narrowing would pay, or `always`, the
+    /// system may go stale and narrow from the next round on.
+    fn try_narrowing(&mut self, _always: bool) {}
+
+    fn narrows(&self) -> bool {
+        false
+    }
+
+    /// Leaves out those of the current state's choices that can be put off. That loses no end and no violation,
+    /// as long as the choices that remain can lead from every state to an end.
+    fn narrow(&mut self, _choices: &mut Vec<Choice>) {}
+
+    /// Says that they cannot. The system goes stale, and narrows no more.
+    fn stop_narrowing(&mut self) {}
+
     /// Whether steps have effects that outlive a rewind. Such a system is searched depth first by one
     /// worker, whatever was asked for. One that finds out in mid-round goes stale.
     fn needs_order(&self) -> bool {

@@ -69,6 +69,7 @@ fn memory_model(machine: &Machine<'_>, is_proof: bool) -> Vec<String> {
     let (view, program) = (machine.view(), machine.program);
     let (racy, foreign) =
         (variables(program, view.racy_locations()), variables(program, view.racy_in_jars()));
+    let is_idle = racy.is_some();
     let races = racy.map(|racy| format!("there are data races on {racy}"));
     let cause =
         races.unwrap_or_else(|| "the program communicates in ways that order less than volatile".into());
@@ -78,6 +79,10 @@ fn memory_model(machine: &Machine<'_>, is_proof: bool) -> Vec<String> {
         )
     } else if view.may_be_weak() {
         format!("Memory is sequentially consistent. A real JVM may do more, as {cause}.")
+    } else if is_idle {
+        let finding =
+            if is_proof { "so a stale one could change only the output" } else { "as far as was searched" };
+        format!("Memory is sequentially consistent, though {cause}. Their values decide nothing, {finding}.")
     } else if is_proof && program.settings.reduction == Reduction::Full && foreign.is_none() {
         "Memory is sequentially consistent. The program has no data race, so Java allows no other behaviour."
             .into()

@@ -17,6 +17,7 @@ pub(super) fn read(config: &Config) -> Result<Settings, Fault> {
         reduction: reduction(config)?,
         assertions: assertions(config),
         keeps_tree_output: config.get(keys::VM_TREE_OUTPUT)?,
+        library_actions: config.get(keys::SEARCH_LIBRARY_ACTIONS)?,
         checks_jars: config.get(keys::CHECK_JARS)? || config.get(keys::CHECK_AS_JPF)?,
         spurious_wakeups: config.get(keys::VM_SPURIOUS_WAKEUPS)?,
         long_completion: if config.checks(keys::CHECK_PATIENCE)? {

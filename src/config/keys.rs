@@ -78,6 +78,7 @@ keys! {
     CHECK_EXIT: Flag = "check.exit" or "true";
     CHECK_SURROUNDINGS: Flag = "check.surroundings" or "true";
     CHECK_PATIENCE: Flag = "check.patience" or "true";
+    SEARCH_LIBRARY_ACTIONS: Flag = "search.library_actions" or "true";
     CHECK_JARS: Flag = "check.jars" or "false";
     VM_MEMORY_MODEL: Text = "vm.memory_model";
     CHECK_AS_JPF: Flag = "check.as_jpf" or "false";

@@ -1,7 +1,10 @@
 //! The running thread's call stack. A step restores the top frame, and the others only if it returns to them.
 
+use interleaf_classfile::Insn;
+
 use crate::code::{Code, Live, Pc};
-use crate::program::{CodeMap, Position};
+use crate::jdk;
+use crate::program::{CodeMap, Position, Program};
 use crate::state::frames::{Frame, NO_FRAME, SavedFrames, SavedId};
 
 /// Registers that an op can name, and so that there must be above each frame's base.
@@ -125,6 +128,23 @@ impl<'a, 'p> Stack<'a, 'p> {
     /// Top first, as a stack trace shows it.
     pub fn shown(self) -> impl Iterator<Item = Position<'p>> {
         self.code.shown(self.pcs())
+    }
+
+    /// Whether the running code belongs to an addition of the JDK's atomics, whose caller drops the result.
+    pub fn drops_result_of_atomic(self, program: &Program) -> bool {
+        let is_addition = |&pc: &Pc| {
+            let method = program.method(self.code.code_at(pc).method);
+            jdk::only_adds(&program.class(method.class).name, &method.name)
+        };
+        self.drops_result(self.pcs().take_while(is_addition).count())
+    }
+
+    /// Whether the frame so many below the top throws away the result of the call that it is in.
+    pub fn drops_result(self, below: usize) -> bool {
+        self.pcs().nth(below).is_some_and(|pc| {
+            let code = self.code.code_at(pc);
+            matches!(code.bytecode.insns[code.origin(pc) as usize..], [Insn::Invoke(..), Insn::Pop(_), ..])
+        })
     }
 
     /// Whether a library method on it reads the clock.

@@ -4,11 +4,13 @@
 
 use super::recording::{RECORDED_FRAMES, thin_out};
 use super::{Happening, Mode, Vm};
+use crate::access_mode::Change;
 use crate::jdk::Role;
 use crate::location::Location;
 use crate::operation::{Flow, OnLock, OnSelf, OnThread, Operation, Stop, What};
-use crate::reduce::{Actor, Assumption, Audience, Mover, Ruling};
-use crate::state::{FIRE, MAIN, Need, Patience, Thread, Timeout, Until, Wake};
+use crate::program::Reduction;
+use crate::reduce::{Actor, Assumption, Audience, Mover, Ruling, Use};
+use crate::state::{FIRE, MAIN, Need, Patience, Stage, Thread, Timeout, Until, Wake};
 
 impl Vm<'_> {
     #[inline(never)]
@@ -45,12 +47,23 @@ impl Vm<'_> {
             Ruling::Move(mover) => mover,
             Ruling::Answer(answer) => return Ok(answer),
         };
-        let wake = match wait {
-            Some((until, patience)) => self.wait(until, patience, mover)?,
-            None if self.admit(mover) => Wake::Done,
-            None => return Err(Stop::Rest),
+        let (wake, mover) = match wait {
+            Some((until, patience)) => (self.wait(until, patience, mover)?, mover),
+            None => (
+                Wake::Done,
+                self.admit_as(mover, matches!(operation, Operation::Access(_))).ok_or(Stop::Rest)?,
+            ),
         };
+        if let Operation::Access(access) = operation
+            && access.mode.change != Change::Set
+            && self.reducer.accesses_racy_variable()
+        {
+            self.note_racy_read(access.cell.location);
+        }
         self.show_events();
+        if self.reducer.notes_uses && mover != Mover::Free {
+            self.note_uses(operation, mover);
+        }
         let answer = self.effect().apply(operation, wake)?;
         match operation {
             Operation::Thread(_, OnThread::Start { .. }) => self.after_start(),
@@ -67,26 +80,54 @@ impl Vm<'_> {
     /// Takes the operation last ruled on into the step, if it fits.
     #[inline(always)]
     fn admit(&mut self, mover: Mover) -> bool {
-        if mover == Mover::Free || self.actor.audience != Audience::Others {
-            return true;
-        }
-        let is_apart = self.linker.map.code_at(self.calls.pc).role == Role::Apart;
-        let action = if is_apart { None } else { self.running_action() };
-        self.reducer.admit(&mut self.state, self.actor, mover, action)
+        self.admit_as(mover, false).is_some()
     }
 
-    /// The depth of the outermost of the library's actions that the running code belongs to.
+    /// The same, and gives how it moves. An access moves as a release if it belongs to a signal.
+    #[inline(always)]
+    fn admit_as(&mut self, mover: Mover, is_access: bool) -> Option<Mover> {
+        if mover == Mover::Free || self.actor.audience != Audience::Others {
+            return Some(mover);
+        }
+        let is_apart = self.linker.map.code_at(self.calls.pc).role == Role::Apart;
+        let (action, is_signal) = if is_apart { (None, false) } else { self.running_action() };
+        let mover = if is_signal && is_access { Mover::Release } else { mover };
+        self.reducer.admit(&mut self.state, self.actor, mover, action).then_some(mover)
+    }
+
     #[inline(never)]
-    fn running_action(&self) -> Option<u32> {
+    fn note_uses(&mut self, operation: &Operation, mover: Mover) {
+        let Vm { state, reducer, calls, linker, actor, program, .. } = self;
+        // The first step is in no state's future.
+        if state.globals.stage != Stage::Search || actor.audience != Audience::Others {
+            return;
+        } else if state.threads[actor.thread].atomic_depth > 0 {
+            return reducer.note_use(actor.thread, Use::EVERYTHING);
+        }
+        let drops_result = || calls.stack(&state.frames, &linker.map).drops_result_of_atomic(program);
+        Use::list(state, operation, mover, drops_result, |used| reducer.note_use(actor.thread, used));
+    }
+
+    /// The depth of the outermost of the library's actions that the running code belongs to, and whether it belongs
+    /// to a signal.
+    #[inline(never)]
+    fn running_action(&self) -> (Option<u32>, bool) {
         let (stack, levels) = (self.stack(), &self.reducer.levels);
-        let roles = stack.pcs().map(|pc| stack.code.code_at(pc).role).take_while(|&role| role != Role::Apart);
-        let is_action =
-            |role| matches!(role, Role::Action(family) if !levels.is_exposed(Location::insides(family)));
-        roles
-            .zip((0..=self.calls.depth()).rev())
-            .filter(|&(role, _)| is_action(role))
-            .last()
-            .map(|found| found.1)
+        let (mut action, mut is_signal, mut depth) = (None, false, self.calls.depth() + 1);
+        let _ = stack.pcs().try_for_each(|pc| {
+            depth -= 1;
+            match stack.code.code_at(pc).role {
+                Role::Apart => return None,
+                Role::Action(family) if !levels.is_exposed(Location::insides(family)) => action = Some(depth),
+                Role::Signal(family) => is_signal |= !levels.is_exposed(Location::insides(family)),
+                _ => {}
+            }
+            Some(())
+        });
+        // A property could see the moment before a signal.
+        let may_signal =
+            || levels.reduction() == Reduction::Full && !self.program.settings.watches_from_start();
+        (action, is_signal && may_signal())
     }
 
     fn after_start(&mut self) {
@@ -184,6 +225,9 @@ impl Vm<'_> {
         self.reducer.action = None;
         self.end_wait(need, mover)?;
         self.reducer.action = None;
+        if self.reducer.notes_uses && mover != Mover::Free {
+            self.note_uses(&operation, mover);
+        }
         self.effect().apply(&operation, wake)?;
         self.state.threads.edit(self.actor.thread).remaining = None;
         Ok(wake)

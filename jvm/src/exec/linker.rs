@@ -43,6 +43,9 @@ pub struct Linker<'p> {
     switches: FxHashMap<MethodId, Pc>,
     /// The versions of classes whose switches are in place, and one whose switches are wanted.
     versions: (FxHashSet<u32>, Option<u32>),
+    /// The racy variables whose values are known to decide something, and the reads that never do.
+    pub(super) decisive: FxHashSet<Location>,
+    pub(super) idle_reads: FxHashSet<Pc>,
 }
 
 impl<'p> Linker<'p> {
@@ -59,6 +62,8 @@ impl<'p> Linker<'p> {
             trusted: FxHashMap::default(),
             switches: FxHashMap::default(),
             versions: Default::default(),
+            decisive: FxHashSet::default(),
+            idle_reads: FxHashSet::default(),
         }
     }
 

@@ -52,6 +52,9 @@ use trail::Trail;
 /// A step that allocates more than this is collected as it ends, which keeps deep paths small.
 const TOLERATED_GARBAGE_WORDS: u32 = 24;
 
+/// The objects that one step leaves are worth making old from this size on.
+const MUCH_WORDS: u32 = 4096;
+
 /// What the steps are taken for.
 pub enum Mode<'p> {
     Search,
@@ -265,6 +268,9 @@ impl<'p> Vm<'p> {
         // Every state descends from this one, so its objects can be known by their addresses.
         if std::mem::replace(&mut self.state.globals.stage, Stage::Search) != Stage::Search {
             self.state.objects.heap.freeze();
+            self.state.globals.first_top = self.state.objects.heap.top();
+        } else if has_rested && self.has_built_much_alone() {
+            self.state.objects.heap.freeze_again();
         }
         let thread = self.actor.thread;
         if has_rested {
@@ -282,6 +288,19 @@ impl<'p> Vm<'p> {
         }
         self.state.objects.heap.end_step();
         Ok(if ending? == Ending::Abandoned { Step::Abandoned } else { Step::Taken })
+    }
+
+    /// Hashing by address keeps apart the paths that have put equal objects in different places. That is cheaper
+    /// than a walk only if the step leaves much, and few other states take it.
+    #[inline]
+    fn has_built_much_alone(&self) -> bool {
+        let State { objects, threads, .. } = &self.state;
+        let could_run = |(index, thread)| {
+            index != self.actor.thread
+                && threads.is_older_than_step(index)
+                && self.state.waits().can_run(index, thread)
+        };
+        objects.heap.top() - objects.heap.floor > MUCH_WORDS && !threads.alive().any(could_run)
     }
 
     /// Works out who can tell what the running thread does. To be called when that may have changed.

@@ -1,6 +1,7 @@
 //! Operations under Java's memory model: the choice of what an access sees, and what orders one thread after
 //! another.
 
+use interleaf_classfile::Origin;
 use interleaf_classfile::arithmetic::Word;
 use interleaf_scheduler::{Choice, Fault};
 use rustc_hash::FxHashSet;
@@ -14,6 +15,7 @@ use crate::location::Location;
 use crate::operation::{
     Access, Copying, Flow, OnClass, OnLock, OnSelf, OnThread, OnWaitSet, Operation, Stop, What,
 };
+use crate::program::Fate;
 use crate::reduce::{Assumption, Audience, Race, RacingAccess};
 use crate::state::weak::{Author, Channel, Deed, Fact, Fence, Ledger, Place, Request};
 use crate::state::{Cell, Need, State, Status, Until, Wake};
@@ -414,6 +416,35 @@ impl Vm<'_> {
             position: self.linker.map.position(pc),
         };
         self.unordered.push(Race { cell, accesses: accesses.map(access) });
+    }
+
+    /// Notes if the value that the running instruction reads could decide anything. A count that is only raised
+    /// and printed needs no search under the memory model.
+    #[inline(never)]
+    pub(super) fn note_racy_read(&mut self, location: Location) {
+        if self.linker.decisive.contains(&location) || self.linker.idle_reads.contains(&self.calls.pc) {
+            return;
+        }
+        let (settings, stack) = (&self.program.settings, self.stack());
+        let is_watched = settings.watches_from_start() || settings.output_is_state || settings.observed.races;
+        let is_users = |&pc: &Pc| stack.code.position(pc).class.origin == Origin::User;
+        let fates = stack
+            .pcs()
+            .take_while(is_users)
+            .map(|pc| self.program.fate_of_result(stack.code.code_at(pc), pc));
+        let is_idle = |fate: &Fate| !is_watched && (!fate.is_printed || self.state.objects.has_own_console());
+        let fates = fates.map(|fate| fate.filter(is_idle));
+        let last = fates.enumerate().find(|(_, fate)| fate.is_none_or(|fate| !fate.is_returned));
+        match last {
+            Some((0, Some(fate))) if !fate.is_printed => {
+                self.linker.idle_reads.insert(self.calls.pc);
+            }
+            Some((_, Some(_))) => {}
+            _ => {
+                self.linker.decisive.insert(location);
+                self.reducer.levels.note_decisive(location);
+            }
+        }
     }
 
     /// Notes a mode weaker than volatile, which calls for a search under the memory model.

@@ -13,6 +13,13 @@ pub enum Family {
     HandOffs,
     Phasers,
     Stages,
+    Maps,
+    /// Linked queues, and the thread pools that work on them.
+    Queues,
+    Futures,
+    Latches,
+    Adders,
+    Barriers,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,10 +29,16 @@ pub enum Role {
     Part,
     /// It runs as one action, up to where it blocks or calls the user.
     Action(Family),
+    /// All that it does can only let others go on, so it joins the step that has led to it.
+    Signal(Family),
     /// It is never part of its caller's action.
     Apart,
     /// It can see an action of its family half done. Once it is called, the family has no actions.
     LooksInside(Family),
+    /// The same, but only if another thread may be at work on its object, and no action of the family calls it.
+    Inspects(Family),
+    /// The same for a view or an iterator, which can be one thread's own while its collection is shared.
+    Traverses(Family),
 }
 
 use Family::*;
@@ -70,7 +83,8 @@ const CONDITION: Roles = &[(
     &["await", "awaitNanos", "awaitUninterruptibly", "awaitUntil", "signal", "signalAll"],
 )];
 
-/// By class, below `java/util/concurrent/`. The lists cover every tested release.
+/// By class, below `java/util/concurrent/`. The first list that has a method counts, and `$*` fits each nested one. The lists
+/// cover every tested release.
 const ROLES: &[(&str, Roles)] = &[
     ("locks/AbstractQueuedSynchronizer", QUEUED),
     ("locks/AbstractQueuedLongSynchronizer", QUEUED),
@@ -156,10 +170,97 @@ const ROLES: &[(&str, Roles)] = &[
             (LooksInside(Stages), &["getNumberOfDependents"]),
         ],
     ),
+    (
+        "ConcurrentHashMap",
+        &[
+            (
+                Action(Maps),
+                &[
+                    "compute",
+                    "computeIfAbsent",
+                    "computeIfPresent",
+                    "containsKey",
+                    "get",
+                    "getOrDefault",
+                    "merge",
+                    "put",
+                    "putIfAbsent",
+                    "remove",
+                    "replace",
+                ],
+            ),
+            (Inspects(Maps), &[OTHER_PUBLIC, "writeObject"]),
+        ],
+    ),
+    ("ConcurrentHashMap$KeySetView", &[(Action(Maps), &["add", "contains", "remove"])]),
+    ("ConcurrentHashMap$Node", &[(Part, &[OTHER_PUBLIC])]),
+    ("ConcurrentHashMap$*", &[(Traverses(Maps), &[OTHER_PUBLIC])]),
+    (
+        "LinkedBlockingQueue",
+        &[
+            (Action(Queues), &["offer", "poll", "put", "take"]),
+            (Inspects(Queues), &[OTHER_PUBLIC, "writeObject"]),
+        ],
+    ),
+    ("LinkedBlockingQueue$*", &[(Traverses(Queues), &[OTHER_PUBLIC])]),
+    (
+        "ThreadPoolExecutor",
+        &[
+            (Action(Queues), &["awaitTermination", "execute", "runWorker", "shutdown"]),
+            (Part, &["getRejectedExecutionHandler", "getThreadFactory", "isShutdown", "isTerminated"]),
+            (Apart, &["reject"]),
+            (LooksInside(Queues), &[OTHER_PUBLIC]),
+        ],
+    ),
+    ("FutureTask", &[(Signal(Futures), &["run"]), (Part, &["get"]), (LooksInside(Futures), &[OTHER_PUBLIC])]),
+    (
+        "CountDownLatch",
+        &[(Signal(Latches), &["countDown"]), (Part, &["await"]), (Inspects(Latches), &[OTHER_PUBLIC])],
+    ),
+    (
+        "atomic/LongAdder",
+        &[
+            (Action(Adders), &["add"]),
+            (Part, &["decrement", "increment"]),
+            (Inspects(Adders), &[OTHER_PUBLIC, "writeReplace"]),
+        ],
+    ),
 ];
 
-pub fn role_of(class: &str, method: &str) -> Role {
-    let name = class.strip_prefix("java/util/concurrent/");
-    let mut lists = ROLES.iter().filter(|(class, _)| Some(*class) == name).flat_map(|(_, lists)| *lists);
-    lists.find(|(_, methods)| methods.contains(&method)).map_or(Part, |&(role, _)| role)
+/// Stands for each public instance method that is in no earlier list.
+const OTHER_PUBLIC: &str = "*";
+
+/// The class through which the library calls a task.
+pub const TASKS: &str = "interleaf/vm/Tasks";
+
+/// A method `is_open` if it is public and neither static nor a constructor.
+pub fn role_of(class: &str, method: &str, is_open: bool) -> Role {
+    let Some(name) = class.strip_prefix("java/util/concurrent/") else {
+        return match (class, method) {
+            (TASKS, _) => Apart,
+            ("interleaf/vm/Gate", "arrive") => Action(Barriers),
+            _ => Part,
+        };
+    };
+    let fits =
+        |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
+    let mut lists = ROLES.iter().filter(|(pattern, _)| fits(pattern)).flat_map(|(_, lists)| *lists);
+    let has_it = |methods: &[&str]| methods.contains(&method) || is_open && methods.contains(&OTHER_PUBLIC);
+    lists.find(|(_, methods)| has_it(methods)).map_or(Part, |&(role, _)| role)
+}
+
+/// Whether a method does nothing with the result of its atomic addition but give it, or a sum of it, to its caller.
+pub fn only_adds(class: &str, method: &str) -> bool {
+    const ADDITIONS: [&str; 6] = [
+        "addAndGet",
+        "decrementAndGet",
+        "getAndAdd",
+        "getAndDecrement",
+        "getAndIncrement",
+        "incrementAndGet",
+    ];
+    match class.strip_prefix("java/util/concurrent/atomic/") {
+        Some(atomic) => matches!(atomic, "AtomicInteger" | "AtomicLong") && ADDITIONS.contains(&method),
+        None => class == "jdk/internal/misc/Unsafe" && method.starts_with("getAndAdd"),
+    }
 }

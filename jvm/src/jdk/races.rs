@@ -94,13 +94,14 @@ pub enum Owner {
 }
 
 /// The beginnings of the names of classes that only pass their callers' accesses on.
-const CONDUITS: [&str; 14] = [
+const CONDUITS: [&str; 15] = [
     "interleaf/vm/Bits",
     "interleaf/vm/Call",
     "interleaf/vm/Copies",
     "interleaf/vm/FieldAccess",
     "interleaf/vm/Handle",
     "interleaf/vm/Invoker$",
+    "interleaf/vm/Tasks",
     "java/lang/StringBuffer",
     "java/lang/StringBuilder",
     "java/lang/invoke/MethodHandle",

@@ -1,6 +1,7 @@
 //! The machine as its users see it: a transition system that can also record what its steps do.
 
 mod inquiry;
+mod narrowing;
 mod rounds;
 mod system;
 
@@ -121,6 +122,17 @@ impl<'p> Machine<'p> {
         let mut fork = self.fork();
         fork.vm.reducer.levels = levels;
         fork.restart().and(Ok(fork))
+    }
+
+    /// Whether nothing looks at the states between the ends of executions, or at which thread is which.
+    fn merges_states(&self) -> bool {
+        let settings = &self.program.settings;
+        self.merges_states
+            && !self.vm.state.variation.is_weak
+            && !settings.watch_from_start
+            && !settings.observed.has_actions()
+            && self.vm.reducer.levels.reduction() == Reduction::Full
+            && !self.needs_order()
     }
 
     /// What it took to reach the initial state, counted as [`System::instructions`] does.

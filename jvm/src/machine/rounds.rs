@@ -9,7 +9,7 @@ use interleaf_scheduler::{Choice, Fault, Step, System};
 use super::Machine;
 use crate::exec::{Mode, Vm};
 use crate::library;
-use crate::program::Reduction;
+use crate::location::Location;
 use crate::reduce::{Candidates, HeadStart, Lookahead, Phase, Symmetry};
 use crate::state::{MAIN, Rewind, Stage, Thread, Until};
 
@@ -18,6 +18,7 @@ const MAINS_TURN: Choice = Choice { thread: MAIN, option: 0 };
 /// The machine is new, or in the initial state of the round before.
 pub fn begin(machine: &mut Machine<'_>) -> Result<(), Fault> {
     let mode = std::mem::replace(&mut machine.vm.mode, Mode::Search);
+    machine.vm.reducer.notes_uses = false;
     loop {
         let number = setup_number(machine);
         if std::mem::replace(&mut machine.setup_number, number) != number {
@@ -33,9 +34,19 @@ pub fn begin(machine: &mut Machine<'_>) -> Result<(), Fault> {
     machine.choices(&mut choices);
     machine.vm.state.globals.stage = if choices.len() == 1 { Stage::FirstStep } else { Stage::Search };
     machine.initial = machine.mark();
-    if choices.len() == 1 && merges_states(machine) {
+    if choices.len() == 1 && machine.merges_states() {
         study_first_step(&mut machine.vm);
+        let first_top = machine.vm.state.globals.first_top;
+        machine.vm.reducer.levels.place_uses(first_top);
         machine.rewind_to_start();
+    }
+    let levels = &machine.vm.reducer.levels;
+    if levels.is_exposed(Location::NARROWING)
+        && !levels.is_exposed(Location::NEGLECT)
+        && machine.merges_states()
+    {
+        machine.vm.reducer.levels.adopt_uses();
+        machine.vm.reducer.notes_uses = true;
     }
     machine.vm.mode = mode;
     Ok(())
@@ -67,16 +78,6 @@ fn set_up(machine: &mut Machine<'_>) -> Result<(), Fault> {
     vm.state.objects.heap.forget_history();
     vm.state.globals.initial_top = vm.state.objects.heap.top();
     Ok(())
-}
-
-fn merges_states(machine: &Machine<'_>) -> bool {
-    let settings = &machine.program.settings;
-    machine.merges_states
-        && !machine.vm.state.variation.is_weak
-        && !settings.watch_from_start
-        && !settings.observed.has_actions()
-        && machine.vm.reducer.levels.reduction() == Reduction::Full
-        && !machine.needs_order()
 }
 
 /// Takes the first step, to find this round's twins and head starts.

@@ -2,9 +2,10 @@
 
 use interleaf_scheduler::{Choice, Fault, Fingerprint, Step, System};
 
-use super::{Machine, rounds};
+use super::{Machine, narrowing, rounds};
 use crate::exec::{Mark, Mode, Vm};
 use crate::jdk::Owner;
+use crate::location::Location;
 use crate::operation::What;
 use crate::program::Position;
 use crate::reduce::{Assumption, Merging, Race, RacingAccess};
@@ -121,6 +122,23 @@ impl System for Machine<'_> {
     #[inline]
     fn checks_lone_choices(&self) -> bool {
         self.vm.state.threads.exclusive().is_some()
+    }
+
+    fn try_narrowing(&mut self, always: bool) {
+        narrowing::try_out(self, always);
+    }
+
+    #[inline]
+    fn narrows(&self) -> bool {
+        self.vm.reducer.notes_uses
+    }
+
+    fn narrow(&mut self, choices: &mut Vec<Choice>) {
+        narrowing::narrow(self, choices);
+    }
+
+    fn stop_narrowing(&mut self) {
+        self.vm.reducer.levels.expose(Location::NEGLECT);
     }
 
     fn needs_order(&self) -> bool {

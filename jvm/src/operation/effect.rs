@@ -152,7 +152,12 @@ impl Effect<'_, '_> {
                 self.attach(index, object);
                 0
             }
-            OnThread::Join(_) | OnThread::UseTask => wake as u64,
+            OnThread::Join(_) => {
+                let ended = index.filter(|_| thread.is_some_and(|thread| !thread.is_alive()));
+                ended.into_iter().for_each(|index| self.state.threads.edit(index).is_joined = true);
+                wake as u64
+            }
+            OnThread::UseTask => 0,
             OnThread::Liveness | OnThread::Status => {
                 (match thread {
                     None => Status::New,

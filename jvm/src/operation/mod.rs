@@ -19,19 +19,18 @@ use crate::ids::{MethodId, Ref};
 use crate::jdk::{Family, TaskKind};
 use crate::location::Location;
 use crate::state::weak::Fence;
-use crate::state::{Cell, Goal, Patience, State, Until, Wake};
+use crate::state::{Cell, Goal, Patience, State, Timeout, Until, Wake};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operation {
     Access(Access),
     /// Gives false, and does nothing, if the elements must be copied one by one.
     Copy(Copying),
-    /// Waits for a field of a latch, semaphore or future to meet a goal. If the goal `lasts`, it
-    /// stays met.
+    /// Waits for a field of a latch, semaphore or future to meet a goal.
     AwaitValue {
         cell: Cell,
         goal: Goal,
-        lasts: bool,
+        lasting: Lasting,
         patience: Patience,
     },
     IdentityHash(Ref),
@@ -55,6 +54,15 @@ pub enum Operation {
     IsTracked(Detail),
     /// Goes on only in a round that does.
     Track(Detail),
+}
+
+/// Whether a goal stays met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lasting {
+    No,
+    Yes,
+    /// The thread that has met it rests with those that wait, so that no state tells which it was.
+    AfterRest,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -220,6 +228,10 @@ pub enum Detail {
     Queue(Ref),
     /// The steps within the actions of a family of library classes.
     Insides(Family),
+    /// The same, if the running thread could give up a wait with this timeout.
+    Impatience(Family, Timeout),
+    /// That an open latch is counted down.
+    SpareCounts,
     /// That the running thread parks in the program's own code, and so can tell what becomes of its permit.
     OwnParking,
     /// A collection's `modCount`, which has this location.

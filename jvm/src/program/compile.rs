@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 
 use interleaf_classfile::verifier::{self, Hierarchy, Rejection, Subject};
-use interleaf_classfile::{Body, Bytecode, Origin, overlay};
+use interleaf_classfile::{AccessFlags, Body, Bytecode, Origin, overlay};
 use interleaf_scheduler::Fault;
 
 use super::{Class, LocationInfo, Method, Program, Unloadable};
@@ -30,9 +30,12 @@ impl Program {
     pub(crate) fn role(&self, method: &Method) -> Role {
         let class = self.class(method.class);
         match &method.body {
-            _ if class.origin == Origin::User => Role::Apart,
-            Body::File(file, _) if !file.is_overlay() && !self.settings.is_reference() => {
-                jdk::role_of(&class.name, overlay::real_name(&method.name))
+            _ if self.users_host(class).is_some() => Role::Apart,
+            Body::File(file, _) if !file.is_overlay() && self.settings.has_library_actions() => {
+                let is_open = method.flags.contains(AccessFlags::PUBLIC)
+                    && !method.is_static()
+                    && method.name != "<init>";
+                jdk::role_of(&class.name, overlay::real_name(&method.name), is_open)
             }
             _ => Role::Part,
         }

@@ -50,13 +50,18 @@ impl Slot {
 type Frame = Vec<Slot>;
 
 impl Program {
-    /// Of the result of the call at `pc`. `None` if it may be used.
+    /// Of the result of the call or read at `pc`. `None` if it may be used. A number may go back into the field
+    /// that it was read from.
     pub(crate) fn fate_of_result(&self, code: &Code, pc: Pc) -> Option<Fate> {
         if let Some(&known) = locked(&self.fates).get(&pc) {
             return known;
         }
+        let home = match &code.bytecode.insns[code.origin(pc) as usize] {
+            Insn::Field(_, field) if Kind::of(&field.descriptor) != Some(Kind::Ref) => Some(field.clone()),
+            _ => None,
+        };
         let follower =
-            Follower { program: self, source: Some(code.origin(pc)), depth: 0, fate: Fate::default() };
+            Follower { program: self, source: Some(code.origin(pc)), home, depth: 0, fate: Fate::default() };
         let fate = follower.follow(&code.bytecode, Vec::new());
         locked(&self.fates).insert(pc, fate);
         fate
@@ -67,6 +72,7 @@ struct Follower<'p> {
     program: &'p Program,
     /// The call that gives the value, unless it is among the arguments.
     source: Option<Label>,
+    home: Option<Member>,
     depth: usize,
     fate: Fate,
 }
@@ -126,6 +132,12 @@ impl Follower<'_> {
                 (take(frame, 1) != [Derived]).then_some(())?;
                 add_to_top(frame, &value);
                 frame.pop();
+            }
+            Insn::Field(access @ (FieldAccess::Put | FieldAccess::PutStatic), ref field)
+                if self.home.as_ref() == Some(field) =>
+            {
+                take(frame, Kind::of(&field.descriptor)?.slots());
+                (!take(frame, (access == FieldAccess::Put).into()).contains(&Derived)).then_some(())?;
             }
             Insn::Invoke(invoke, ref callee) => self.call(invoke, callee, insn, frame)?,
             _ => {
@@ -188,8 +200,13 @@ impl Follower<'_> {
         let is_known = invoke != Invoke::Virtual || !method.is_overridable();
         (is_known && self.depth < MOST_CALLS && self.program.class(method.class).origin == Origin::User)
             .then_some(())?;
-        let callee =
-            Follower { program: self.program, source: None, depth: self.depth + 1, fate: Fate::default() };
+        let callee = Follower {
+            program: self.program,
+            source: None,
+            home: None,
+            depth: self.depth + 1,
+            fate: Fate::default(),
+        };
         let fate = callee.follow(&self.program.code(method).ok()?.bytecode, arguments)?;
         self.fate.is_printed |= fate.is_printed;
         Some(fate.is_returned)

@@ -37,6 +37,7 @@ pub use activity::{Activity, LinkageError};
 pub use class::{Class, Field, Method, Shape};
 pub(crate) use compile::CALL_SITE_MARK;
 pub(crate) use defined::{BUILT_IN_LOADER, Bindings};
+pub(crate) use fate::Fate;
 pub(crate) use finder::{Found, is_jdk_module, read_limited, runtime_class};
 pub(crate) use known::{Known, LOADERS, VM};
 pub(crate) use load::Unloadable;

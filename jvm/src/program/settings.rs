@@ -61,6 +61,8 @@ pub struct Settings {
     pub observe_locks: bool,
     /// Races inside other people's jars count as the program's own.
     pub checks_jars: bool,
+    /// Some methods of the JDK run as one action.
+    pub library_actions: bool,
     /// Begin the search before `main`, so that a property sees what one thread does alone.
     pub watch_from_start: bool,
     /// Make printing a visible action, and what has been printed a part of the state.
@@ -115,6 +117,10 @@ impl Settings {
     }
 
     /// Whether the search begins before `main`.
+    pub(crate) fn has_library_actions(&self) -> bool {
+        self.library_actions && !self.is_reference()
+    }
+
     pub(crate) fn watches_from_start(&self) -> bool {
         self.watch_from_start || self.observed.sees_main_alone()
     }
@@ -128,6 +134,7 @@ impl Default for Settings {
             observed: Observed::default(),
             observe_locks: false,
             checks_jars: false,
+            library_actions: true,
             watch_from_start: false,
             output_is_state: false,
             watched_regions: Vec::new(),

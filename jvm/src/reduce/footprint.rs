@@ -113,6 +113,14 @@ impl Footprints {
         }
     }
 
+    /// An action of the library's takes its locks one after another, and never waits for one.
+    pub fn acquire_in_action(&mut self, lock: Ref) {
+        if self.is_active {
+            self.locks.push((lock, false));
+            self.is_open = false;
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, touch: Touch) {
         let end = self.touches.len();

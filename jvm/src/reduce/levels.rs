@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assumption::Assumptions;
+use super::uses::{Use, Uses};
 use crate::ids::ClassId;
 use crate::location::{Location, Part};
 use crate::operation::{Flow, Stop};
@@ -84,7 +85,10 @@ struct Learnt {
     racy: BTreeSet<Location>,
     /// Those that race inside other people's jars.
     racy_in_jars: BTreeSet<Location>,
+    /// Those whose values can decide what the program does.
+    decisive: FxHashSet<Location>,
     tracked: Tracked,
+    uses: Uses,
     /// A property reads these. They stay free only as long as nothing writes them.
     observed: FxHashSet<Location>,
     /// Library classes to initialise before the search begins.
@@ -113,6 +117,10 @@ pub struct Levels {
     sees_all: bool,
     /// What this round keeps track of for the memory model.
     tracked: Arc<Tracked>,
+    /// What this round assumes that each thread may use.
+    uses: Arc<Uses>,
+    /// The round assumes no such thing, and only finds out whether that would pay.
+    is_trial: bool,
 }
 
 impl Levels {
@@ -126,6 +134,8 @@ impl Levels {
             has_refuted: false,
             sees_all: false,
             tracked: Arc::default(),
+            uses: Arc::default(),
+            is_trial: false,
         }
     }
 
@@ -327,12 +337,54 @@ impl Levels {
         locked(&self.facts.learnt).racy.insert(location);
     }
 
+    pub fn note_decisive(&self, location: Location) {
+        locked(&self.facts.learnt).decisive.insert(location);
+    }
+
+    pub fn has_decisive_race(&self) -> bool {
+        let learnt = locked(&self.facts.learnt);
+        learnt.racy.iter().any(|location| learnt.decisive.contains(location))
+    }
+
     pub fn note_foreign_race(&self, location: Location) {
         locked(&self.facts.learnt).racy_in_jars.insert(location);
     }
 
     pub fn racy_in_jars(&self) -> Vec<Location> {
         locked(&self.facts.learnt).racy_in_jars.iter().copied().collect()
+    }
+
+    pub fn uses(&self) -> &Uses {
+        &self.uses
+    }
+
+    pub fn note_use(&self, thread: u32, used: Use) {
+        if !self.uses.has(thread, used) {
+            locked(&self.facts.learnt).uses.add(thread, used);
+            self.facts.is_stale.fetch_or(!self.is_trial, Ordering::Relaxed);
+        }
+    }
+
+    /// Assumes the uses that have been learnt.
+    pub fn adopt_uses(&mut self) {
+        self.uses = Arc::new(locked(&self.facts.learnt).uses.clone());
+    }
+
+    /// Forgets the uses if the objects that they name lie elsewhere in this round.
+    pub fn place_uses(&mut self, first_top: u32) {
+        let uses = &mut locked(&self.facts.learnt).uses;
+        if uses.first_top != first_top {
+            *uses = Uses::default();
+            uses.first_top = first_top;
+        }
+    }
+
+    pub fn begin_trial(&mut self) {
+        self.is_trial = true;
+    }
+
+    pub fn end_trial(&mut self) {
+        self.is_trial = false;
     }
 
     pub fn tracked(&self) -> &Tracked {

@@ -13,6 +13,7 @@ mod races;
 mod rules;
 mod symmetry;
 mod twins;
+mod uses;
 
 use interleaf_scheduler::Choice;
 
@@ -25,6 +26,7 @@ pub use races::{Race, RacingAccess};
 pub use rules::{Actor, Ruling};
 pub use symmetry::{Lookahead, Symmetry};
 pub use twins::Candidates;
+pub use uses::{Manner, Resource, Use};
 
 use crate::ids::Ref;
 use crate::location::Location;
@@ -55,6 +57,10 @@ pub struct Reducer<'p> {
     pub symmetry: Symmetry,
     /// By thread.
     pub head_starts: Vec<Option<HeadStart>>,
+    /// Whether this round narrows its choices, and so must know what each step uses.
+    pub notes_uses: bool,
+    /// Of the last step.
+    pub step_uses: Vec<Use>,
     pub phase: Phase,
     /// The library's action that the step is in the middle of, by the depth of its frame.
     pub action: Option<u32>,
@@ -74,6 +80,8 @@ impl<'p> Reducer<'p> {
             levels,
             symmetry: Symmetry::default(),
             head_starts: Vec::new(),
+            notes_uses: false,
+            step_uses: Vec::new(),
             phase: Phase::Open,
             action: None,
             shared: Vec::new(),
@@ -90,6 +98,8 @@ impl<'p> Reducer<'p> {
             levels,
             symmetry,
             head_starts,
+            notes_uses,
+            step_uses: _,
             phase: _,
             action: _,
             shared: _,
@@ -101,6 +111,7 @@ impl<'p> Reducer<'p> {
         Reducer {
             symmetry: symmetry.clone(),
             head_starts: head_starts.clone(),
+            notes_uses: *notes_uses,
             ..Reducer::new(levels.clone())
         }
     }
@@ -109,6 +120,7 @@ impl<'p> Reducer<'p> {
     pub fn begin_step(&mut self, choice: Choice) {
         self.levels.begin_step(Some(choice.thread).filter(|&thread| !self.symmetry.is_twin(thread)));
         self.footprints.begin_step(choice);
+        self.step_uses.clear();
         (self.phase, self.action, self.last_target) = (Phase::Open, None, 0);
     }
 
@@ -132,6 +144,12 @@ impl<'p> Reducer<'p> {
         self.levels.reduction() != Reduction::Reference
             && self.levels.classify(program, location, is_write, Usage::Access) == Level::Free
             && self.levels.is_known_free(location, is_write)
+    }
+
+    /// Whether the operation last ruled on accesses a visible variable that is not volatile.
+    #[inline(always)]
+    pub fn accesses_racy_variable(&self) -> bool {
+        self.pending.contended.is_some() && !self.pending.touches.is_empty()
     }
 
     /// Notes a wait of a second or more, and gives whether such waits keep the time that remains.
@@ -178,6 +196,9 @@ impl<'p> Reducer<'p> {
             self.last_target = !lock.0;
         }
         self.action = action.filter(|_| goes_on || mover == Mover::Visible);
+        if let Some(lock) = self.pending.acquired.filter(|_| self.action.is_some()) {
+            self.footprints.acquire_in_action(lock);
+        }
         if let Some(location) = self.pending.contended {
             self.last_target = location.0;
         }
@@ -188,6 +209,13 @@ impl<'p> Reducer<'p> {
             }
         }
         true
+    }
+
+    pub fn note_use(&mut self, thread: u32, used: Use) {
+        if self.step_uses.last() != Some(&used) {
+            self.step_uses.push(used);
+            self.levels.note_use(self.symmetry.family_of(thread).next().unwrap_or(thread), used);
+        }
     }
 
     /// Notes that the running thread has taken or given up the read side of a lock.

@@ -18,8 +18,8 @@ use crate::ids::Ref;
 use crate::jdk::{self, SCHEDULED_TASK};
 use crate::location::{Location, Site};
 use crate::operation::{
-    Access, Copying, Detail, Flow, OnClass, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation,
-    Stop, What,
+    Access, Copying, Detail, Flow, Lasting, OnClass, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet,
+    Operation, Stop, What,
 };
 use crate::program::{Program, Reduction};
 use crate::state::{
@@ -56,6 +56,7 @@ pub struct Pending {
     pub events: Vec<What>,
     /// The visible location that it accesses.
     pub contended: Option<Location>,
+    pub acquired: Option<Ref>,
     /// The reference search's locations, by the coarse one, the object's site and the thread that made it.
     refined: FxHashMap<(Location, Site, u32), Location>,
 }
@@ -64,7 +65,7 @@ impl Pending {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.touches.clear();
-        self.contended = None;
+        (self.contended, self.acquired) = (None, None);
         if !self.events.is_empty() {
             self.events.clear();
         }
@@ -105,13 +106,17 @@ impl<'a, 'p> Rules<'a, 'p> {
         Ok(Ruling::Move(match *operation {
             Access(ref access) => self.access(access),
             Copy(copying) => return Ok(self.copy(copying)),
-            AwaitValue { cell, goal, lasts, .. } => {
+            AwaitValue { cell, goal, lasting, .. } => {
                 let is_contended = self.watches(cell.object) && self.is_contended(cell.location, false);
                 if goal == Goal::Zero {
                     self.show(|| What::Read(cell, objects.value_at(cell)));
                 }
-                // Seeing something that stays true commutes with everything.
-                Free.visible_if(is_contended && !lasts)
+                match lasting {
+                    Lasting::No => Free.visible_if(is_contended),
+                    // Seeing something that stays true commutes with everything.
+                    Lasting::Yes => Free,
+                    Lasting::AfterRest => Mover::Plain,
+                }
             }
             // Whoever asks first gives the hash, whose value no program can rely on.
             IdentityHash(_) => Free,
@@ -140,6 +145,7 @@ impl<'a, 'p> Rules<'a, 'p> {
             }
             Lock(lock, OnLock::Acquire { .. }) => {
                 self.show(|| What::Lock(lock));
+                self.pending.acquired = Some(lock);
                 self.locking(lock, self.actor.timeout == Timeout::Short, Mover::Acquire(lock))
             }
             Lock(lock, OnLock::Try) => {
@@ -357,9 +363,20 @@ impl<'a, 'p> Rules<'a, 'p> {
     fn track(&mut self, detail: Detail) -> Flow<()> {
         match (detail, self.location_of(detail)) {
             (Detail::Queue(_), _) if self.is_tracked(detail)? => Ok(()),
+            (Detail::Impatience(_, timeout), _) if !self.may_give_up(timeout) => Ok(()),
             (Detail::Queue(_), Some(queue)) => self.require_from_setup(queue),
             (_, location) => location.map_or(Ok(()), |location| self.require(location)),
         }
+    }
+
+    /// Whether an interruptible wait of the running thread could end while another thread can still run.
+    fn may_give_up(&mut self, timeout: Timeout) -> bool {
+        let is_paced = self.levels.is_exposed(Location::TIMEOUTS) || self.state.variation.paces_time;
+        self.is_contended(Location::interrupt(Some(self.actor.thread)), false)
+            || self.state.objects.is_interrupted(self.own().object)
+            || self.own().atomic_depth > 0
+            || timeout == Timeout::Short
+            || timeout == Timeout::Long && is_paced
     }
 
     /// `None` for a detail that is always tracked.
@@ -370,7 +387,8 @@ impl<'a, 'p> Rules<'a, 'p> {
             Detail::Counters => Some(Location::COUNTERS),
             Detail::TaskCounts => Some(Location::TASK_COUNTS),
             Detail::Queue(synchronizer) => Some(objects.site(synchronizer).queue()),
-            Detail::Insides(family) => Some(Location::insides(family)),
+            Detail::SpareCounts => Some(Location::SPARE_COUNTS),
+            Detail::Insides(family) | Detail::Impatience(family, _) => Some(Location::insides(family)),
             Detail::OwnParking => Some(Location::permit(self.actor.thread)),
             Detail::Changes(collection, _) => {
                 let header = objects.heap.header(collection);

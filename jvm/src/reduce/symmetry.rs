@@ -65,6 +65,12 @@ impl Symmetry {
         self.families.iter().any(|family| family.contains(&thread))
     }
 
+    /// The thread and its twins, which all stand for each other.
+    pub fn family_of(&self, thread: u32) -> impl Iterator<Item = u32> {
+        let family = self.families.iter().find(|family| family.contains(&thread));
+        family.into_iter().flatten().copied().chain(family.is_none().then_some(thread))
+    }
+
     pub fn any_twin(&self) -> Option<u32> {
         self.families.first().map(|family| family[0])
     }

@@ -123,7 +123,8 @@ impl Walk {
     pub fn hash_state<const FILTERS: bool>(&mut self, state: &State<'_>, lens: &impl Lens) -> Fingerprint {
         let State { objects, threads, frames, globals, memories, weak, variation } = state;
         // These change only before the first branch, which the end of the old objects tells, or name the path.
-        let Globals { clock, lag, stage: _, early_hashes: _, initial_top: _, path: _ } = *globals;
+        let Globals { clock, lag, stage: _, early_hashes: _, initial_top: _, first_top: _, path: _ } =
+            *globals;
         let heap = &objects.heap;
         self.begin(heap, heap.old_top);
         let clock = if lens.has_clock() { clock as u64 } else { 0 };

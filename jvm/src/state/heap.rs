@@ -18,6 +18,9 @@ use crate::program::layout::{ARRAY_HEADER_WORDS, ETERNAL_WORDS, HEADER_WORDS};
 /// Addresses stay positive as ints.
 pub const MAX_WORDS: usize = 1 << 30;
 
+/// A loop that builds much in each round closes after this many.
+const MOST_FREEZINGS: usize = 8;
+
 /// An object's first word: its class, flags and allocation site.
 #[derive(Clone, Copy)]
 pub struct Header(pub u64);
@@ -96,6 +99,8 @@ pub struct Heap {
     pub remembered: Vec<u32>,
     /// The flags of each new object.
     pub birth_flags: u64,
+    /// For each late freezing on the path: where the young objects began, and the words that referred to them.
+    freezings: Vec<(u32, Vec<u32>)>,
     log: Vec<Undo>,
     /// Where the current step's part of the log begins.
     step_log: usize,
@@ -119,6 +124,7 @@ impl Heap {
             old_hash: 0,
             remembered: Vec::new(),
             birth_flags: 0,
+            freezings: Vec::new(),
             log: Vec::new(),
             step_log: 0,
             dirty: zeroed(ETERNAL_WORDS as usize / 64 + 1, 1 << 14),
@@ -133,12 +139,18 @@ impl Heap {
             old_hash,
             log,
             remembered,
+            freezings,
             floor: _,
             birth_flags: _,
             step_log: _,
             dirty: _,
         } = self;
-        let mut heap = Heap { remembered: remembered.clone(), log: log.clone(), ..Heap::new() };
+        let mut heap = Heap {
+            remembered: remembered.clone(),
+            freezings: freezings.clone(),
+            log: log.clone(),
+            ..Heap::new()
+        };
         (heap.old_top, heap.old_hash) = (*old_top, *old_hash);
         heap.words[..eternal_top as usize].copy_from_slice(&words[..eternal_top as usize]);
         heap.words.extend_from_slice(&words[ETERNAL_WORDS as usize..]);
@@ -319,6 +331,35 @@ impl Heap {
         self.old_top = self.top();
     }
 
+    /// Makes every object old in the middle of a search, unless the path has done that too often. Call it before
+    /// `end_step`. From then on, the hash also stands for where each of them lies.
+    #[cold]
+    pub fn freeze_again(&mut self) {
+        if self.freezings.len() == MOST_FREEZINGS {
+            return;
+        }
+        self.end_step();
+        self.step_log = self.log.len();
+        let roots =
+            self.remembered.iter().flat_map(|&address| [address.into(), self.words[address as usize]]);
+        let words: Vec<u64> = roots.chain(self.words[self.old_top as usize..].iter().copied()).collect();
+        self.old_hash = self.old_hash.wrapping_add(xxh3_128(bytemuck::cast_slice(&words)));
+        self.freezings.push((self.old_top, std::mem::take(&mut self.remembered)));
+        self.freeze();
+    }
+
+    /// The words that may refer to a young object once the log is undone from `log` on, and `old_top` is back.
+    #[cold]
+    fn thaw(&mut self, old_top: u32, log: usize) -> Vec<u32> {
+        let thawed =
+            self.freezings.extract_if(.., |freezing| freezing.0 >= old_top).flat_map(|freezing| freezing.1);
+        let written = self.log[log..].iter().filter(|undo| undo.is_ref).map(|undo| undo.address);
+        let mut words: Vec<_> = thawed.chain(written).filter(|&address| address < old_top).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
     /// Makes the current state the earliest one.
     pub fn forget_history(&mut self) {
         self.log.clear();
@@ -338,6 +379,7 @@ impl Rewind for Heap {
             old_hash,
             log,
             remembered: _,
+            freezings: _,
             floor: _,
             birth_flags: _,
             step_log: _,
@@ -348,6 +390,8 @@ impl Rewind for Heap {
 
     #[inline]
     fn rewind(&mut self, &HeapMark { top, old_top, log, old_hash }: &HeapMark) {
+        let is_thawing = self.freezings.last().is_some_and(|freezing| freezing.0 >= old_top);
+        let thawed = is_thawing.then(|| self.thaw(old_top, log));
         for index in (log..self.log.len()).rev() {
             let Undo { address, is_ref, old } = self.log[index];
             let new = std::mem::replace(&mut self.words[address as usize], old);
@@ -358,6 +402,10 @@ impl Rewind for Heap {
         self.log.truncate(log);
         self.words.truncate(top as usize);
         (self.old_top, self.old_hash) = (old_top, old_hash);
+        if let Some(mut words) = thawed {
+            words.retain(|&address| self.words[address as usize] >= old_top.into());
+            self.remembered = words;
+        }
     }
 
     /// Keeps the oldest entry for each word that a rewind to `mark` leaves.

@@ -87,6 +87,8 @@ pub struct Globals {
     pub early_hashes: u32,
     /// Objects below this exist in the initial state.
     pub initial_top: u32,
+    /// Those below this exist in every state after the first branch.
+    pub first_top: u32,
     pub path: Path,
 }
 

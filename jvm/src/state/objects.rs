@@ -1,5 +1,6 @@
 //! The heap as objects: their classes, fields, elements and text.
 
+use interleaf_classfile::Origin;
 use interleaf_classfile::arithmetic::Word;
 
 use super::{Cell, Eternal, Header, Heap, Initialization, LockWord, Value};
@@ -77,6 +78,16 @@ impl<'p> Objects<'p> {
     #[inline(always)]
     pub(crate) fn is_ready(&self, mirror: Ref) -> bool {
         Initialization::is_done(self.heap.get(mirror, mirror::INIT_STATE))
+    }
+
+    /// Whether `System.out` and `System.err` are still the machine's, which the program cannot read back.
+    pub(crate) fn has_own_console(&self) -> bool {
+        ["out", "err"].into_iter().all(|name| {
+            let stream =
+                self.program.named_field("java/lang/System", name).map(|field| self.static_cell(field));
+            matches!(stream.map(|cell| self.value_at(cell)), Ok(Value::Ref(stream))
+                if !stream.is_null() && self.class_of(stream).origin == Origin::Runtime)
+        })
     }
 
     pub(crate) fn holds_ref(&self, cell: Cell) -> bool {

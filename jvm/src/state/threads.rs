@@ -39,6 +39,8 @@ pub struct Thread {
     pub has_permit: bool,
     /// `getState` shows it as blocked or waiting.
     pub is_suspended: bool,
+    /// It has ended, and some thread has waited for that.
+    pub is_joined: bool,
 }
 
 impl Thread {
@@ -84,10 +86,11 @@ impl Thread {
             is_daemon,
             has_permit,
             is_suspended,
+            is_joined,
         } = *self;
         let times = [elapsed, remaining.map_or(0, |nanos| nanos + 1)];
         // The rest of `need` follows from the stack.
-        let flags = [is_exclusive, is_daemon, has_permit, is_suspended, need.is_known()];
+        let flags = [is_exclusive, is_daemon, has_permit, is_suspended, is_joined, need.is_known()];
         let flags =
             flags.into_iter().fold(u64::from(times != [0, 0]), |word, flag| word << 1 | u64::from(flag));
         let depths = u64::from(atomic_depth) << 8 | u64::from(quiet_depth);
@@ -101,6 +104,8 @@ pub struct Threads {
     log: Vec<(u32, Thread)>,
     /// Where the current step's part of the log begins.
     step_log: usize,
+    /// How many there were when it began.
+    step_count: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -142,7 +147,11 @@ impl Threads {
 
     #[inline]
     pub fn begin_step(&mut self) {
-        self.step_log = self.log.len();
+        (self.step_log, self.step_count) = (self.log.len(), self.records.len());
+    }
+
+    pub fn is_older_than_step(&self, index: u32) -> bool {
+        (index as usize) < self.step_count
     }
 
     #[inline]
@@ -164,6 +173,11 @@ impl Threads {
     #[inline]
     pub fn is_running(&self) -> bool {
         self.alive().any(|(_, thread)| !thread.is_daemon)
+    }
+
+    /// Whether all that the other threads have done comes before what this one does, in every schedule.
+    pub fn has_outlived_all(&self, survivor: u32) -> bool {
+        (0..).zip(&self.records).all(|(index, thread)| index == survivor || thread.is_joined)
     }
 
     /// Those in a monitor's wait set.
@@ -215,7 +229,7 @@ impl Rewind for Threads {
 
     #[inline]
     fn mark(&self) -> ThreadsMark {
-        let Threads { records, log, step_log: _ } = self;
+        let Threads { records, log, step_log: _, step_count: _ } = self;
         ThreadsMark { count: records.len() as u32, log: log.len() as u32 }
     }
 

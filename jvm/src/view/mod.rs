@@ -136,7 +136,7 @@ impl<'a, 'p> View<'a, 'p> {
     /// Whether Java's memory model may allow more than the search so far has shown.
     pub fn may_be_weak(self) -> bool {
         let is_relaxed = self.vm.reducer.levels.assumptions().has(Assumption::RelaxedAccesses);
-        !self.variation().is_weak && (is_relaxed || !self.racy_locations().is_empty())
+        !self.variation().is_weak && (is_relaxed || self.vm.reducer.levels.has_decisive_race())
     }
 
     /// Every object that a thread or a static field leads to. It costs the size of the heap.

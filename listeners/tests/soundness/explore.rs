@@ -142,8 +142,11 @@ pub fn explore<'p>(machine: Machine<'p>, class: &str, jobs: usize, budget: Optio
         max_instructions: budget.map(|budget| budget.instructions),
         ..Limits::default()
     };
-    let outcome =
-        search(machine, &[&collector], &Options { jobs, solo_steps: 0, limits, ..Options::default() });
+    let outcome = search(
+        machine,
+        &[&collector],
+        &Options { jobs, solo_steps: 0, always_narrows: true, limits, ..Options::default() },
+    );
     let is_complete = match outcome.ending {
         Ending::Exhausted => true,
         Ending::Cut(_) => false,

@@ -88,6 +88,16 @@ public final class Vm {
     public static native boolean hasQueue(Object synchronizer);
     /** Goes on only in a round in which it does. */
     public static native void needQueue(Object synchronizer);
+    public static native void interleavePools();
+    public static native void interleaveFutures();
+    public static native void noteSpareCount();
+    public static native boolean hasLibraryActions();
+    /** Whether the caller of the calling method throws its result away. */
+    public static native boolean dropsResult();
+    public static native int awaitTrip(Gate gate, boolean interruptible, long nanos);
+    /** These two come before a wait. A negative timeout is none. */
+    public static native void expectOutcome(Object future, long nanos);
+    public static native void expectOpening(Object latch, long nanos);
     public static native int lock(Object lock, int holds, boolean interruptible, long nanos);
     public static native boolean tryLock(Object lock);
     /** Whether the last hold is gone. */

@@ -5,10 +5,11 @@ use interleaf_classfile::arithmetic::Word;
 use super::{Native, Table};
 use crate::exec::Env;
 use crate::ids::{MethodId, Ref};
-use crate::jdk::Family;
+use crate::jdk::{Family, Role};
 use crate::operation::{Detail, Flow, OnClock, OnRun, Operation, Stop};
 use crate::program::{Position, VM};
 use crate::reduce::Assumption;
+use crate::state::Timeout;
 
 /// Calls are indented up to this depth in the trackers' log.
 const MAX_INDENT: usize = 40;
@@ -20,6 +21,16 @@ pub const NATIVES: Table = &[(
         ("enterAction", native!(|env| env.enter_action())),
         ("endAction", native!(|env| env.end_action())),
         ("lookInside", native!(look_inside)),
+        ("traverse", native!(traverse)),
+        ("inspect", native!(inspect)),
+        ("interleavePools", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Queues))))),
+        ("interleaveFutures", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Futures))))),
+        ("noteSpareCount", native!(|env| env.commit(Operation::Track(Detail::SpareCounts)))),
+        (
+            "expectOutcome",
+            native!(|env, future: Ref, nanos: i64| expect(env, Family::Futures, future, nanos)),
+        ),
+        ("expectOpening", native!(|env, latch: Ref, nanos: i64| expect(env, Family::Latches, latch, nanos))),
         ("reportGap", native!(report_gap)),
         ("noteShortSpin", native!(note_short_spin)),
         // Clearing a cache always works.
@@ -47,6 +58,29 @@ fn look_inside(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
         env.commit(Operation::Track(Detail::Queue(object)))?;
     }
     env.commit(Operation::Track(Detail::Insides(family)))
+}
+
+fn inspect(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
+    if env.objects().heap.header(object).is_shared() { traverse(env, object, family) } else { Ok(0) }
+}
+
+fn traverse(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
+    let code = env.stack().code;
+    let mut roles = env.stack().pcs().map(|pc| code.code_at(pc).role).take_while(|&role| role != Role::Apart);
+    let is_in_action = roles.any(|role| matches!(role, Role::Action(own) if own as u32 == family));
+    drop(roles);
+    let is_hidden =
+        is_in_action || env.own().quiet_depth > 0 || env.threads().has_outlived_all(env.current());
+    if is_hidden { Ok(0) } else { look_inside(env, object, family) }
+}
+
+/// A wait that can give up tells how long after its other actions a thread sends its signal. `nanos` is negative
+/// if it has no timeout.
+fn expect(env: &mut Env<'_, '_>, family: Family, synchronizer: Ref, nanos: i64) -> Flow<u64> {
+    let timeout = if nanos < 0 { Timeout::Never } else { env.timeout_of(nanos) };
+    let has_queue = bool::from_word(env.commit(Operation::IsTracked(Detail::Queue(synchronizer)))?);
+    let detail = if has_queue { Detail::Insides(family) } else { Detail::Impatience(family, timeout) };
+    env.commit(Operation::Track(detail))
 }
 
 fn note_short_spin(env: &mut Env<'_, '_>) -> Flow<()> {

@@ -11,17 +11,17 @@ use super::monitors::own_holds;
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::jdk;
-use crate::operation::{Detail, Flow, OnLock, OnWaitSet, Operation};
+use crate::operation::{Detail, Flow, Lasting, OnLock, OnWaitSet, Operation};
 use crate::program::VM;
 use crate::state::{Goal, Patience, Timeout, Until};
 
 /// Waits for the field `state` to meet a goal.
 macro_rules! awaits {
-    ($goal:expr, $lasts:literal) => {
+    ($goal:expr, $lasts:expr) => {
         native!(|env, object: Ref, patience: Patience| {
             let field = env.library_field(object, "state");
             let cell = env.objects().field_cell(object, field);
-            env.commit(Operation::AwaitValue { cell, goal: $goal, lasts: $lasts, patience })
+            env.commit(Operation::AwaitValue { cell, goal: $goal, lasting: $lasts, patience })
         })
     };
 }
@@ -59,9 +59,12 @@ pub const NATIVES: Table = &[(
         ),
         ("choose", native!(|env, options: u32| env.choose(Until::Choice(options)))),
         ("wakesLate", native!(wakes_late)),
-        ("awaitOpen", awaits!(Goal::Zero, true)),
-        ("awaitPermit", awaits!(Goal::AtLeast(1), false)),
-        ("awaitOutcome", awaits!(Goal::AtLeast(2), true)),
+        ("awaitOpen", awaits!(Goal::Zero, Lasting::Yes)),
+        ("awaitTrip", awaits!(Goal::Zero, Lasting::AfterRest)),
+        ("hasLibraryActions", native!(|env| Ok(env.program().settings.has_library_actions()))),
+        ("dropsResult", native!(|env| Ok(env.stack().drops_result(1)))),
+        ("awaitPermit", awaits!(Goal::AtLeast(1), Lasting::No)),
+        ("awaitOutcome", awaits!(Goal::AtLeast(2), Lasting::Yes)),
     ],
 )];
 

@@ -12,7 +12,6 @@ use crate::jdk;
 use crate::operation::{Flow, OnSelf};
 use crate::program::{Change, Method, VM};
 use crate::reduce::Assumption;
-use crate::state::Value;
 
 pub const NATIVES: Table = &[
     (VM, &[("smallDraw", native!(small_draw))]),
@@ -57,22 +56,11 @@ fn idle_generator<'p>(env: &Env<'_, 'p>) -> Option<&'p Method> {
     jdk::only_draws(&called.class.name, &called.method.name).then_some(())?;
     for pc in stack.pcs().skip_while(|pc| !is_users(pc)).take_while(is_users) {
         let fate = program.fate_of_result(stack.code.code_at(pc), pc)?;
-        if fate.is_printed && !has_own_console(env) {
+        if fate.is_printed && !env.objects().has_own_console() {
             break;
         } else if !fate.is_returned {
             return Some(called.method);
         }
     }
     None
-}
-
-/// Whether `System.out` and `System.err` are still the machine's, which the program cannot read back.
-fn has_own_console(env: &Env<'_, '_>) -> bool {
-    let objects = env.objects();
-    ["out", "err"].into_iter().all(|name| {
-        let stream =
-            env.program().named_field("java/lang/System", name).map(|field| objects.static_cell(field));
-        matches!(stream.map(|cell| objects.value_at(cell)), Ok(Value::Ref(stream))
-            if !stream.is_null() && objects.class_of(stream).origin == Origin::Runtime)
-    })
 }

@@ -48,7 +48,10 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         if program.settings.observed.task_failures {
             tasks::watch_failures(&class.name, method, &mut bytecode);
         }
-        actions::mark(program.role(method), &mut bytecode);
+        // A lambda of the user's is like the user's other code: it ends an action only if it does something.
+        if program.users_host(class).is_none() {
+            actions::mark(program.role(method), &mut bytecode);
+        }
         bytecode
     }
 }

@@ -13,6 +13,7 @@ public class CountDownLatch_ {
     private native boolean await$original(long timeout, TimeUnit unit) throws InterruptedException;
 
     public void await() throws InterruptedException {
+        Vm.expectOpening(sync, -1);
         if (Vm.hasQueue(sync)) {
             await$original();
         } else {
@@ -22,6 +23,7 @@ public class CountDownLatch_ {
     }
 
     public boolean await(long timeout, TimeUnit unit) throws InterruptedException {
+        Vm.expectOpening(sync, Waits.nanosOf(timeout, unit));
         if (Vm.hasQueue(sync)) {
             return await$original(timeout, unit);
         }
@@ -30,6 +32,3 @@ public class CountDownLatch_ {
         return Waits.succeeded(Vm.awaitOpen(sync, true, nanos));
     }
 }
-
-/** Only names the class. */
-class CountDownLatch$Sync_ {}

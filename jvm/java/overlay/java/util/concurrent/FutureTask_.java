@@ -3,6 +3,8 @@ package overlay.java.util.concurrent;
 import interleaf.vm.Meta;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import overlay.Model;
 
 @Model
@@ -14,6 +16,28 @@ public class FutureTask_ {
     private native int awaitDone$original(boolean timed, long nanos) throws InterruptedException;
 
     private native boolean cancel$original(boolean interrupts);
+
+    private native void run$original();
+    private native Object get$original() throws Exception;
+    private native Object get$original(long timeout, TimeUnit unit) throws Exception;
+
+    /** Which of two runners wins depends on when each begins, and a subclass can do more as it ends. */
+    public void run() {
+        if (state != NEW || runner != null || (Object) getClass() != FutureTask.class) {
+            Vm.interleaveFutures();
+        }
+        run$original();
+    }
+
+    public Object get() throws Exception {
+        Vm.expectOutcome(this, -1);
+        return get$original();
+    }
+
+    public Object get(long timeout, TimeUnit unit) throws Exception {
+        Vm.expectOutcome(this, unit == null ? -1 : Waits.nanosOf(timeout, unit));
+        return get$original(timeout, unit);
+    }
 
     /** Waiters are woken only after the runner's `interrupt`, which the program can override. */
     public boolean cancel(boolean interrupts) {

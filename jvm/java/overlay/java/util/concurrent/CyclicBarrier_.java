@@ -1,0 +1,46 @@
+package overlay.java.util.concurrent;
+
+import interleaf.vm.Gate;
+import interleaf.vm.PlainLocks;
+import interleaf.vm.Vm;
+import java.util.concurrent.TimeUnit;
+import overlay.Added;
+import overlay.Model;
+
+/** A barrier keeps no order of arrivals for as long as it has no action, and is only awaited and never broken. */
+@Model
+public class CyclicBarrier_ {
+    private final int parties = Integer.valueOf(0);
+    private final Runnable barrierCommand = null;
+    @Added public volatile Gate gate$;
+
+    private native int await$original() throws Exception;
+    private native int await$original(long timeout, TimeUnit unit) throws Exception;
+    private native void reset$original();
+    private native int getNumberWaiting$original();
+
+    public int await() throws Exception {
+        if (barrierCommand != null || !Vm.hasLibraryActions() || !PlainLocks.isPlainToAwait(this)) {
+            return await$original();
+        }
+        if (!Vm.dropsResult() || Vm.takeInterrupt() || Vm.awaitTrip(Gate.arrive(this, parties), true, Vm.FOREVER) != Vm.DONE) {
+            Vm.needQueue(this);
+        }
+        return 0;
+    }
+
+    public int await(long timeout, TimeUnit unit) throws Exception {
+        Vm.needQueue(this);
+        return await$original(timeout, unit);
+    }
+
+    public void reset() {
+        Vm.needQueue(this);
+        reset$original();
+    }
+
+    public int getNumberWaiting() {
+        Vm.needQueue(this);
+        return getNumberWaiting$original();
+    }
+}
