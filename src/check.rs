@@ -211,7 +211,8 @@ impl Check {
         observer.started(report);
 
         let (shows_progress, finds_hangs) = (observer.wants_progress(), selection.finds_hangs);
-        let searcher = Searcher { plan, budget: &budget, shows_progress, finds_hangs };
+        let searcher =
+            Searcher { plan, budget: &budget, shows_progress, finds_hangs, hunts_for_races: false };
         let explored = self.explore(program, &located, &searcher, &selection, &properties, report);
         linkage::warn_of_caught_errors(program, report);
         let users =

@@ -33,6 +33,8 @@ pub(crate) struct Searcher<'b> {
     pub budget: &'b Budget,
     pub shows_progress: bool,
     pub finds_hangs: bool,
+    /// A hunt runs on the search's own machine and compares all siblings, so that it notices races.
+    pub hunts_for_races: bool,
 }
 
 impl Searcher<'_> {
@@ -58,7 +60,7 @@ impl Searcher<'_> {
         let hunts = matches!(self.plan.options.strategy, Strategy::Portfolio | Strategy::Hunt { .. });
         // The exhaustive search can do without hunts, and their copies of a large heap.
         let has_room = self.budget.check_room(2 * machine.memory()).is_ok();
-        let template = (hunts && has_room).then(|| Mutex::new(machine.fork()));
+        let template = (hunts && has_room && !self.hunts_for_races).then(|| Mutex::new(machine.fork()));
         let reduction = machine.program.settings.reduction.min(Reduction::Contended);
         let scout = template.as_ref().map(|template| {
             move || {

@@ -21,7 +21,7 @@ const VARIATIONS_SHARE: u64 = 8;
 const PACED_FACTOR: u64 = 16;
 
 /// A hunt samples this many executions before it looks whether the program needs the memory model.
-const FIRST_EXECUTIONS: u64 = 1000;
+const FIRST_EXECUTIONS: u64 = 100;
 
 pub(crate) struct Whole<'a, 'p> {
     pub searcher: &'a Searcher<'a>,
@@ -88,7 +88,7 @@ impl<'p> Whole<'_, 'p> {
         if let Strategy::Hunt { hunt, executions } = self.searcher.plan.options.strategy
             && self.explores_memory
         {
-            let mut early = self.searcher.clone();
+            let mut early = Searcher { hunts_for_races: true, ..self.searcher.clone() };
             let executions = Some(executions.unwrap_or(u64::MAX).min(FIRST_EXECUTIONS));
             early.plan.options.strategy = Strategy::Hunt { hunt, executions };
             let result = self.once(&early, machine);

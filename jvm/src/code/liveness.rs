@@ -6,7 +6,7 @@
 use interleaf_classfile::Kind;
 
 use super::Code;
-use super::op::Reg;
+use super::op::{Op, Reg};
 
 /// The live registers of all ops of one method together.
 const MAX_LIVE_REGISTERS: usize = 1 << 25;
@@ -50,7 +50,20 @@ pub fn analyse(code: &Code) -> Result<Liveness, String> {
     for effect in code.effects.iter().filter(|effect| effect.is_write) {
         writes[effect.op as usize] = Some((effect.register, effect.kind));
     }
-    let mut reads: Vec<_> = code.effects.iter().filter(|effect| !effect.is_write).collect();
+    // A count that is only ever raised is not live, so a loop that counts its rounds in vain comes back to its state.
+    let raises = |op: u32, register| match code.ops[op as usize] {
+        Op::IntAddConst { to, a, .. } => (to, a) == (register, register),
+        Op::IntAdd { to, a, b } | Op::LongAdd { to, a, b } => {
+            (to, a) == (register, register) && b != register
+        }
+        _ => false,
+    };
+    let is_use = |effect: &&Effect| {
+        !effect.is_write
+            && !(raises(effect.op, effect.register)
+                && writes[effect.op as usize] == Some((effect.register, effect.kind)))
+    };
+    let mut reads: Vec<_> = code.effects.iter().filter(is_use).collect();
     reads.sort_by_key(|effect| effect.register);
 
     let mut liveness = vec![Vec::new(); code.ops.len()];
@@ -75,8 +88,8 @@ pub fn analyse(code: &Code) -> Result<Liveness, String> {
             for &(before, completed) in &predecessors[op] {
                 match writes[before as usize].filter(|write| completed && write.0 == register) {
                     Some((_, written)) if written != kind => return Err(mismatch()),
-                    Some(_) => {}
-                    None => pending.push(before as usize),
+                    Some(_) if !raises(before, register) => {}
+                    _ => pending.push(before as usize),
                 }
             }
         }

@@ -86,11 +86,16 @@ impl<'p> World<'p> {
         let mut options = vec![
             access(self.counter, change, [rng.u64(..2), rng.u64(..2)]),
             access(self.latch, Change::Set, [0, 0]),
-            Operation::AwaitValue { cell: self.latch, goal: Goal::Zero, lasting: Lasting::Yes, patience },
+            Operation::AwaitValue {
+                cell: self.latch,
+                goal: Goal::Zero,
+                lasting: crate::operation::Lasting::Yes,
+                patience,
+            },
             Operation::AwaitValue {
                 cell: self.counter,
                 goal: Goal::AtLeast(1),
-                lasting: Lasting::No,
+                lasting: crate::operation::Lasting::No,
                 patience,
             },
             Operation::Lock(lock, OnLock::Acquire { holds: 1, patience }),

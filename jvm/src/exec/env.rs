@@ -8,13 +8,12 @@ use super::trail::{Counters, Journal};
 use super::{Counter, Failure, Halted, Maker, Mode, Refusal, Thrown, Vm};
 use crate::access_mode::Order;
 use crate::ids::{MethodId, Ref};
-use crate::location::Location;
 use crate::operation::{Detail, Flow, OnLock, OnRun, Operation, Stop, What};
 use crate::program::layout::ETERNAL_WORDS;
 use crate::program::{Change, Class, Field, Program};
 use crate::reduce::{Assumption, Phase};
 use crate::state::weak::Fence;
-use crate::state::{Eternal, Objects, Reach, Thread, Threads, Timeout, Until};
+use crate::state::{Cell, Eternal, Objects, Reach, Thread, Threads, Timeout, Until};
 
 pub struct Env<'a, 'p>(pub(super) &'a mut Vm<'p>);
 
@@ -92,8 +91,8 @@ impl<'p> Env<'_, 'p> {
 
     /// The next access has a mode that is weaker than volatile.
     #[inline]
-    pub fn note_relaxed(&mut self, location: Location) {
-        self.0.note_relaxed(location);
+    pub fn note_relaxed(&mut self, cell: Cell) {
+        self.0.note_relaxed(cell);
     }
 
     /// Reads a field as `getfield` does.

@@ -233,7 +233,7 @@ impl Vm<'_> {
                 }
                 Op::ReturnVoid => leave!(),
                 Op::Throw { from } => return Err(Stop::Throw(r.object(from)?)),
-                Op::Freeze { object } if self.is_weak => self.freeze(r.get(object)),
+                Op::Freeze { object } if self.is_weak => self.freeze(r.get(object))?,
                 Op::Freeze { .. } => {}
                 Op::MonitorEnter { object } => self.enter_monitor(r.object(object)?)?,
                 Op::MonitorExit { object } => self.exit_monitor(r.object(object)?)?,

@@ -13,11 +13,11 @@ use crate::ids::Ref;
 use crate::jdk::{self, Owner};
 use crate::location::Location;
 use crate::operation::{
-    Access, Copying, Flow, OnClass, OnLock, OnSelf, OnThread, OnWaitSet, Operation, Stop, What,
+    Access, Copying, Flow, OnClass, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation, Stop, What,
 };
-use crate::program::Fate;
+use crate::program::{Fate, Field};
 use crate::reduce::{Assumption, Audience, Race, RacingAccess};
-use crate::state::weak::{Author, Channel, Deed, Fact, Fence, Ledger, Place, Request};
+use crate::state::weak::{Author, Channel, Deed, Fact, Fence, Ledger, Place, Request, WriteId};
 use crate::state::{Cell, Need, State, Status, Until, Wake};
 
 /// So many cells may have a write that not every thread knows of.
@@ -77,6 +77,7 @@ impl Vm<'_> {
         let (me, is_done, is_true) =
             (self.actor.thread, answer == Wake::Done as u64, bool::from_word(answer));
         let own = self.state.threads[me].object;
+        self.order_probe(operation, answer);
         match *operation {
             Lock(lock, OnLock::Acquire { .. }) if is_done => self.after_locking(lock),
             Lock(lock, OnLock::Try) if is_true => self.after_locking(lock),
@@ -88,7 +89,7 @@ impl Vm<'_> {
                 self.release(lock, Channel::Unlock);
             }
             Lock(lock, OnLock::Unshare) => self.release(lock, Channel::Unshare),
-            AwaitValue { cell, .. } if is_done => self.acquire_cell(cell),
+            AwaitValue { cell, .. } => self.acquire_cell(cell),
 
             Thread(thread, OnThread::Join(_)) if is_done => self.join_weakly(thread),
             Thread(thread, OnThread::Liveness | OnThread::Status) if answer == Status::Terminated as u64 => {
@@ -106,7 +107,7 @@ impl Vm<'_> {
             Own(OnSelf::TakeInterrupt) if is_true => self.acquire(own, Channel::Interrupt),
             Thread(thread, OnThread::Unpark) => self.release(thread, Channel::Unpark),
             Own(OnSelf::Park { .. }) if is_done => self.acquire(own, Channel::Unpark),
-            Own(OnSelf::AwaitOthers) => {
+            Own(OnSelf::AwaitOthers) | Run(OnRun::ListThreads) => {
                 let State { threads, weak, .. } = &mut self.state;
                 let ended = (0..threads.count()).filter(|&other| !threads[other].is_alive());
                 ended.for_each(|other| weak.edit().join(me, other));
@@ -118,25 +119,43 @@ impl Vm<'_> {
             }
             Fence(fence) => self.fence_weakly(fence),
 
-            Access(_)
-            | Copy(_)
+            Access(_) | Copy(_) | IdentityHash(_) | Lock(..) | WaitSet(..) | Thread(..) | Own(_)
+            | Clock(_) | Failures(_) | Run(_) | IsTracked(_) | Track(_) => {}
+        }
+    }
+
+    /// A lock's state and an interrupt flag are volatile variables, and a thread's state and the time are no staler.
+    /// To find one unchanged teaches nothing, but takes a place in the order of volatile accesses.
+    fn order_probe(&mut self, operation: &Operation, answer: u64) {
+        use Operation::*;
+        let (me, State { objects, threads, weak, .. }) = (self.actor.thread, &mut self.state);
+        let has_timed_out = answer == Wake::TimedOut as u64;
+        if !self.reducer.levels.tracked().has(Fact::Volatiles) {
+            return;
+        }
+        match *operation {
+            Lock(lock, _) if self.reducer.levels.is_exposed(objects.site(lock).monitor()) => {
+                weak.edit().order_through(me, lock)
+            }
+            Thread(thread, OnThread::Interrupt | OnThread::IsInterrupted) => {
+                weak.edit().order_through(me, thread)
+            }
+            Own(OnSelf::TakeInterrupt) => weak.edit().order_through(me, threads[me].object),
+            Thread(_, OnThread::Status) => weak.edit().order_after_all(me),
+            Own(OnSelf::Sleep(_) | OnSelf::Park { .. } | OnSelf::AwaitNotice { .. })
+            | Thread(_, OnThread::Join(_))
             | AwaitValue { .. }
-            | IdentityHash(_)
-            | Lock(..)
-            | WaitSet(..)
-            | Thread(..)
-            | Own(_)
-            | Clock(_)
-            | Failures(_)
-            | Run(_)
-            | IsTracked(_)
-            | Track(_) => {}
+                if has_timed_out =>
+            {
+                weak.edit().order_after_all(me);
+            }
+            _ => {}
         }
     }
 
     fn fence_weakly(&mut self, fence: Fence) {
         // A program must not rely on a fence that the library happens to make.
-        let seals = fence != Fence::Acquire && self.owner_of_code().0 != Owner::Jdk;
+        let seals = fence != Fence::Acquire && self.owner_of_code(false).0 != Owner::Jdk;
         let State { weak, objects, .. } = &mut self.state;
         weak.edit().fence(self.actor.thread, fence);
         if seals {
@@ -165,43 +184,60 @@ impl Vm<'_> {
         self.state.weak.edit().record(&deed, self.reducer.levels.tracked());
     }
 
-    /// A constructor that has written final references ends.
+    /// A constructor that has written final fields ends.
     #[cold]
-    pub(super) fn freeze(&mut self, object: Ref) {
-        if self.has(Fact::Freezes(self.state.objects.heap.header(object).class())) {
+    pub(super) fn freeze(&mut self, object: Ref) -> Flow<()> {
+        let (header, class) =
+            (self.state.objects.heap.header(object), self.linker.map.position(self.calls.pc).class);
+        if header.is_shared() && class.origin == Origin::User {
+            self.reducer.levels.demand(Fact::Escapes(class.id))?;
+        }
+        if self.has(Fact::Freezes(header.class())) {
             self.release(object, Channel::Freeze);
         }
+        Ok(())
     }
 
-    /// The thread has come upon an object through a race.
-    fn thaw(&mut self, object: Ref) -> Flow<()> {
+    /// The thread has come upon an object through a race with this write.
+    fn thaw(&mut self, object: Ref, write: WriteId) -> Flow<()> {
         let (program, objects) = (self.program, &self.state.objects);
         if object.0 < self.state.globals.initial_top {
             return Ok(());
         }
         let fields = program.lineage(objects.class_of(object)).flat_map(|class| &class.fields);
-        let finals = fields.filter(|field| field.is_final() && field.holds_ref() && !field.is_static());
-        let mut pending: Vec<_> = finals.map(|field| objects.heap.get_ref(object, field.slot)).collect();
-        if pending.is_empty() {
+        let matters = |field: &&Field| field.holds_ref() || self.has(Fact::Escapes(field.class));
+        let finals: Vec<_> =
+            fields.filter(|field| field.is_final() && !field.is_static()).filter(matters).collect();
+        if finals.is_empty() {
             return Ok(());
         }
         self.reducer.levels.demand(Fact::Freezes(objects.class_of(object).id))?;
-        if !self.ledger().has_news(self.actor.thread, object, Channel::Freeze) {
+        let ledger = self.ledger();
+        if !ledger.has_news(self.actor.thread, object, Channel::Freeze)
+            || ledger.was_seen_early(object, write)
+        {
             return Ok(());
         }
-        let mut reached = FxHashSet::default();
+        let held = finals
+            .iter()
+            .filter(|field| field.holds_ref())
+            .map(|field| objects.heap.get_ref(object, field.slot));
+        let (mut pending, mut reached) = (Vec::from_iter(held), FxHashSet::default());
         while let Some(next) = pending.pop() {
             if !next.is_null() && next != object && reached.insert(next) {
                 pending.extend(objects.layout(next).ref_slots().map(|slot| objects.heap.get_ref(next, slot)));
+                pending.extend(ledger.refs_in((next, 0)..=(next, u64::MAX)));
             }
         }
-        self.state.weak.edit().acquire_frozen(self.actor.thread, object, reached.into_iter());
+        let own = finals.iter().map(|field| (object, u64::from(field.slot) * 8)).map(|place| place..=place);
+        let cells = own.chain(reached.into_iter().map(|object| (object, 0)..=(object, u64::MAX)));
+        self.state.weak.edit().acquire_frozen(self.actor.thread, object, cells);
         Ok(())
     }
 
     /// On whose behalf the running code makes an access, and where that one's own code is.
-    pub(super) fn owner_of_access(&mut self, location: Location) -> (Owner, Pc) {
-        let program = self.program;
+    pub(super) fn owner_of_access(&mut self, cell: Cell) -> (Owner, Pc) {
+        let (program, location) = (self.program, cell.location);
         let is_trusted = *self.linker.trusted.entry(location).or_insert_with(|| {
             program.field_of(location).is_some_and(|field| {
                 let class = program.class(field.class);
@@ -209,13 +245,23 @@ impl Vm<'_> {
                     && jdk::is_trusted(&class.name, &field.name, field.is_static())
             })
         });
-        if is_trusted { (Owner::Jdk, self.calls.pc) } else { self.owner_of_code() }
+        let info = program.location(location);
+        // A class that is safe to share does not answer for the list or array that it is handed. A string's bytes
+        // are its own.
+        let is_handed = info.is_users_variable
+            || self.owners().next().is_some_and(|top| top.0 == Owner::Caller)
+                && (info.field.is_some() || self.state.objects.holds_ref(cell));
+        if is_trusted { (Owner::Jdk, self.calls.pc) } else { self.owner_of_code(is_handed) }
     }
 
-    fn owner_of_code(&self) -> (Owner, Pc) {
+    fn owners(&self) -> impl Iterator<Item = (Owner, Pc)> {
         let stack = self.stack();
-        let mut owners = stack.pcs().map(|pc| (stack.code.code_at(pc).owner, pc));
-        owners.find(|(owner, _)| *owner != Owner::Caller).unwrap_or((Owner::Jdk, self.calls.pc))
+        stack.pcs().map(move |pc| (stack.code.code_at(pc).owner, pc)).filter(|found| found.0 != Owner::Conduit)
+    }
+
+    fn owner_of_code(&self, passes_jdk: bool) -> (Owner, Pc) {
+        let decides = |&(owner, _): &(Owner, Pc)| owner != Owner::Caller && !(passes_jdk && owner == Owner::Jdk);
+        self.owners().find(decides).unwrap_or((Owner::Jdk, self.calls.pc))
     }
 
     /// Has the program's own use of a cell kept track of, if another thread can have written it.
@@ -231,7 +277,8 @@ impl Vm<'_> {
     fn is_watched_copy(&mut self, Copying { source, target, .. }: Copying) -> Flow<bool> {
         let [from, to] = [source, target].map(|array| self.state.objects.site(array).contents());
         let is_shared = self.state.objects.heap.header(source).is_shared();
-        let is_programs = is_shared && self.owner_of_access(from).0 == Owner::Program;
+        let is_programs = is_shared
+            && self.owner_of_access(Cell { object: source, offset: 0, location: from }).0 == Owner::Program;
         if is_programs {
             self.watch(source, from, false)?;
         }
@@ -261,8 +308,10 @@ impl Vm<'_> {
         let is_shared = self.state.objects.heap.header(cell.object).is_shared();
         let (reads, may_write) = (access.mode.change != Change::Set, access.mode.change != Change::Get);
         let is_plain = access.mode.order == Order::Plain;
+        let is_frozen =
+            |field: &Field| field.is_final() && (field.is_static() || !self.has(Fact::Escapes(field.class)));
         let is_unseen = !is_shared && (!may_write || is_plain && !self.has(Fact::Watched(location)));
-        if is_unseen || self.program.field_of(location).is_some_and(|field| field.is_final()) {
+        if is_unseen || self.program.field_of(location).is_some_and(is_frozen) {
             return self.commit_as_ordered(&Operation::Access(access));
         } else if access.is_of_other_size() {
             let answer = self.commit_as_ordered(&Operation::Access(access))?;
@@ -271,7 +320,7 @@ impl Vm<'_> {
             return Ok(answer);
         }
 
-        let (owner, pc) = self.owner_of_access(location);
+        let (owner, pc) = self.owner_of_access(cell);
         let is_programs = owner == Owner::Program && is_shared;
         if is_programs && (reads || !is_plain || self.program.settings.observed.races) {
             self.watch(cell.object, location, may_write)?;
@@ -310,10 +359,17 @@ impl Vm<'_> {
                 }
             });
         }
+        // To make such a write earlier only gives others more to see.
+        let is_seen_only_by_reads =
+            !self.program.settings.watches_from_start() && !self.program.settings.observed.races;
+        self.actor.writes_early =
+            is_explored && !reads && !has_options && is_plain && is_seen_only_by_reads && deed.can_be_missed;
         let (seen, written) = access.outcome(&self.state.objects);
         let rival = (is_explored && self.program.settings.observed.races)
             .then(|| self.ledger().rival(me, place, request.order == Order::Plain, written.is_some()));
-        let answer = self.commit_as_ordered(&Operation::Access(access)).inspect_err(|stop| {
+        let answer = self.commit_as_ordered(&Operation::Access(access));
+        self.actor.writes_early = false;
+        let answer = answer.inspect_err(|stop| {
             if has_options && matches!(stop, Stop::Rest) {
                 self.state.threads.edit(me).need =
                     Need { until: Until::seeing(cell, request), ..Need::default() };
@@ -330,12 +386,10 @@ impl Vm<'_> {
         if let Some(Some((other, is_write))) = rival {
             self.note_unordered(cell, [(other, is_write), (deed.author, written.is_some())]);
         }
-        let is_news = self.record(&deed, rival.is_some() && written.is_none())?;
+        let news = self.record(&deed, rival.is_some() && written.is_none())?;
         if reads && deed.holds_refs {
             self.state.objects.share(Ref::from_word(seen));
-            if is_news {
-                self.thaw(Ref::from_word(seen))?;
-            }
+            news.map_or(Ok(()), |write| self.thaw(Ref::from_word(seen), write))?;
         }
         Ok(answer)
     }
@@ -390,10 +444,10 @@ impl Vm<'_> {
         Ok(access.stale.and(Some(source)))
     }
 
-    /// Gives whether it has read a write of which its thread knew nothing.
-    fn record(&mut self, deed: &Deed, notes_read: bool) -> Flow<bool> {
+    /// Gives the write that it has read, if its thread knew nothing of that.
+    fn record(&mut self, deed: &Deed, notes_read: bool) -> Flow<Option<WriteId>> {
         let (ledger, levels) = (self.state.weak.edit(), &self.reducer.levels);
-        let is_news = ledger.record(deed, levels.tracked());
+        let news = ledger.record(deed, levels.tracked());
         if notes_read {
             ledger.note_read(deed, levels.tracked());
         }
@@ -405,7 +459,7 @@ impl Vm<'_> {
                 format!("more than {MOST_CELLS} variables have writes that some thread does not know of");
             return Err(Fault::Limit(limit).into());
         }
-        Ok(is_news)
+        Ok(news)
     }
 
     fn note_unordered(&mut self, cell: Cell, accesses: [(Author, bool); 2]) {
@@ -449,10 +503,10 @@ impl Vm<'_> {
 
     /// Notes a mode weaker than volatile, which calls for a search under the memory model.
     #[inline]
-    pub(super) fn note_relaxed(&mut self, location: Location) {
+    pub(super) fn note_relaxed(&mut self, cell: Cell) {
         if self.actor.audience == Audience::Others
-            && self.reducer.levels.is_contended(location)
-            && self.owner_of_access(location).0 == Owner::Program
+            && self.reducer.levels.is_contended(cell.location)
+            && self.owner_of_access(cell).0 == Owner::Program
         {
             self.reducer.levels.assumptions().rely_on(Assumption::RelaxedAccesses);
         }

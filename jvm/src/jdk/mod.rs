@@ -9,7 +9,7 @@ mod tasks;
 pub use actions::{Family, Role, TASKS, only_adds, role_of};
 pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
 pub use races::{Owner, has_deliberate_races, is_racy_cache, is_trusted, owner_of};
-pub use tasks::{TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
+pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 
 /// The releases of the JDK on which the tests run.
 pub const TESTED_RELEASES: [u16; 8] = [11, 17, 20, 21, 22, 23, 24, 25];

@@ -88,13 +88,15 @@ pub enum Owner {
     Foreign,
     /// A class of the JDK that is safe to share.
     Jdk,
-    /// The owner of its caller.
+    /// One that is not, which works for its caller.
     #[default]
     Caller,
+    /// It only passes its caller's access on.
+    Conduit,
 }
 
 /// The beginnings of the names of classes that only pass their callers' accesses on.
-const CONDUITS: [&str; 15] = [
+const CONDUITS: &[&str] = &[
     "interleaf/vm/Bits",
     "interleaf/vm/Call",
     "interleaf/vm/Copies",
@@ -102,8 +104,6 @@ const CONDUITS: [&str; 15] = [
     "interleaf/vm/Handle",
     "interleaf/vm/Invoker$",
     "interleaf/vm/Tasks",
-    "java/lang/StringBuffer",
-    "java/lang/StringBuilder",
     "java/lang/invoke/MethodHandle",
     "java/lang/invoke/VarHandle",
     "java/lang/reflect/Array",
@@ -118,8 +118,14 @@ fn is_conduit(class: &str) -> bool {
 
 /// For a class that is not the user's.
 pub fn owner_of(class: &str) -> Owner {
-    let is_safe = has_deliberate_races(class) || class.starts_with("java/lang/String");
-    if is_safe && !is_conduit(class) { Owner::Jdk } else { Owner::Caller }
+    let is_string = class.starts_with("java/lang/String") && !class.starts_with("java/lang/StringBu");
+    if is_conduit(class) {
+        Owner::Conduit
+    } else if is_string || has_deliberate_races(class) {
+        Owner::Jdk
+    } else {
+        Owner::Caller
+    }
 }
 
 /// Whether the JDK answers for a field of its own, whoever uses it.

@@ -18,11 +18,18 @@ pub enum TaskRole {
     Fails(TaskKind),
     /// It looks at its receiver's outcome, or cancels it.
     Reads,
+    /// The library's own cancelling takes a failure over, as in `invokeAny`. The program's does not.
+    Cancels,
+    /// It makes a stage that follows the first of those that it is given, and drops the others' failures.
+    Races,
     /// It combines stages, and drops the failures of all but one.
     Combines,
 }
 
-const STAGE: &str = "java/util/concurrent/CompletableFuture";
+pub const STAGE: &str = "java/util/concurrent/CompletableFuture";
+
+/// The field that our overlay adds to it.
+pub const IS_EXCUSED: &str = "isExcused$";
 
 pub fn task_role(class: &str, method: &str) -> Option<TaskRole> {
     use TaskKind::*;
@@ -31,14 +38,15 @@ pub fn task_role(class: &str, method: &str) -> Option<TaskRole> {
         ("FutureTask", "setException") => Fails(Future),
         ("ForkJoinTask", "trySetThrown" | "recordExceptionalCompletion") => Fails(Fork),
         ("CompletableFuture", "completeThrowable" | "encodeThrowable") => Fails(Stage),
-        ("FutureTask" | "ForkJoinTask", "cancel" | "exceptionNow" | "resultNow" | "state") => Reads,
+        ("FutureTask" | "ForkJoinTask", "exceptionNow" | "resultNow" | "state") => Reads,
+        ("FutureTask" | "ForkJoinTask", "cancel") => Cancels,
         ("FutureTask", "report") => Reads,
         (
             "ForkJoinTask",
             "getException" | "getThrowableException" | "isCompletedAbnormally" | "isCompletedNormally",
         ) => Reads,
         ("CompletableFuture", "isCompletedExceptionally") => Reads,
-        ("CompletableFuture", "anyOf" | "orAcceptStage" | "orApplyStage" | "orRunStage") => Combines,
+        ("CompletableFuture", "anyOf" | "orAcceptStage" | "orApplyStage" | "orRunStage") => Races,
         _ => return None,
     })
 }

@@ -7,6 +7,9 @@ use interleaf_classfile::{
     MethodDefinition, MethodKind, Signature,
 };
 
+use crate::code::FREEZE;
+use crate::program::VM;
+
 use super::handles::reference_kind;
 use crate::program::layout::HEADER_WORDS;
 
@@ -81,6 +84,10 @@ impl Lambda<'_> {
             code.add(Insn::Dup { slots: 1, under: 0 });
             code.load_next(&capture.descriptor);
             code.add(Insn::Field(FieldAccess::Put, capture.clone()));
+        }
+        if self.captures.iter().any(|capture| Kind::of(&capture.descriptor) == Some(Kind::Ref)) {
+            code.add(Insn::Dup { slots: 1, under: 0 });
+            code.add(Insn::Native(Member::new(VM, FREEZE, &format!("({OBJECT})V"))));
         }
         code.finish("get$Lambda", descriptor, AccessFlags::STATIC)
     }

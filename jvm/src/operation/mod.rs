@@ -193,6 +193,8 @@ pub enum OnFailures {
     },
     /// Of a task, or of a stage's exception.
     Read(Ref),
+    /// Of a stage, now or later.
+    Excuse(Ref),
     CombineStages,
 }
 

@@ -23,6 +23,14 @@ pub fn apply(objects: &mut Objects<'_>, change: OnFailures) -> Result<(), Fault>
         OnFailures::Read(object) => {
             TaskKind::ALL.into_iter().try_for_each(|kind| read(objects, kind, object))
         }
+        OnFailures::Excuse(stage) => {
+            let program = objects.program;
+            if stage.is_null() || !program.extends(objects.class_of(stage), jdk::STAGE) {
+                return Ok(());
+            }
+            objects.heap.set(stage, program.named_field(jdk::STAGE, jdk::IS_EXCUSED)?.slot, 1, false);
+            read(objects, TaskKind::Stage, stage)
+        }
         OnFailures::CombineStages => Unread::Excused.store(TaskKind::Stage, objects),
     }
 }

@@ -40,6 +40,8 @@ pub struct Actor {
     pub shows: bool,
     /// An object is watched if its header has one of these flags.
     pub watch_mask: u64,
+    /// Its access is a plain write that every thread may miss.
+    pub writes_early: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -417,6 +419,9 @@ impl<'a, 'p> Rules<'a, 'p> {
         match level {
             Level::Free => Mover::Free,
             Level::Guarded => Mover::Plain,
+            Level::Visible if self.actor.writes_early && self.levels.reduction() == Reduction::Full => {
+                Mover::Release
+            }
             Level::Visible => Mover::Visible,
         }
     }

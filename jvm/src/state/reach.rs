@@ -2,7 +2,6 @@
 
 use interleaf_classfile::arithmetic::Word;
 
-use super::weak::Ledger;
 use super::{Objects, State};
 use crate::ids::Ref;
 
@@ -23,7 +22,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         let State { objects, threads, frames, memories, weak, globals: _, variation: _ } = state;
         let mut roots: Vec<_> =
             memories.current().iter().flat_map(|memory| &memory.objects).copied().collect();
-        roots.extend(weak.current().into_iter().flat_map(Ledger::refs));
+        roots.extend(weak.current().into_iter().flat_map(|ledger| ledger.refs_in(..)));
         for &(mut thread) in threads.iter() {
             roots.extend(thread.refs_mut().map(|object| *object));
             let values = frames.chain(thread.top).flat_map(|frame| frames.values(frame));

@@ -49,6 +49,7 @@ public final class Vm {
     /** Each number below `bound`, or -1 unless the search enumerates ranges as small as this. */
     public static native int smallDraw(int bound);
     /** Whether a collection has cleared this weak reference by now. */
+    public static native boolean mayCollect();
     public static native boolean isCollected(Object reference);
     public static native void print(String text, boolean endsLine);
 

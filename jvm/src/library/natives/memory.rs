@@ -102,7 +102,7 @@ fn access<T: Word>(
         })?;
     let (mode, operands) = (AccessMode::from_code(mode), [first.word(), second.word()]);
     if mode.order != Order::Volatile {
-        env.note_relaxed(cell.location);
+        env.note_relaxed(cell);
     }
     env.commit(Operation::Access(Access { cell, mode, descriptor, element_bytes, operands, stale: None }))
 }

@@ -19,6 +19,7 @@ pub const NATIVES: Table = &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
+            ("mayCollect", native!(|env| Ok(may_collect(env)))),
             ("isCollected", native!(is_collected)),
         ],
     ),
@@ -64,9 +65,14 @@ pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
     let passes_it_on = |class: &str| {
         let is_executor = class.contains("Executor") || class.contains("Pool");
         (class.starts_with("java/util/") && !class.starts_with(jdk::LOGGING) && !is_executor)
+            || class.starts_with("java/lang/String")
             || matches!(
                 class,
-                "java/lang/Object" | "java/lang/System" | "java/lang/Enum" | "java/lang/Iterable"
+                "java/lang/AbstractStringBuilder"
+                    | "java/lang/Object"
+                    | "java/lang/System"
+                    | "java/lang/Enum"
+                    | "java/lang/Iterable"
             )
     };
     env.stack().shown().find(|frame| !passes_it_on(&frame.class.name)).is_some_and(|frame| frame.is_users())
@@ -97,10 +103,13 @@ pub(super) fn fails_spuriously(env: &mut Env<'_, '_>) -> Flow<bool> {
 }
 
 fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
+    Ok(may_collect(env) && env.is_weakly_held(reference)?)
+}
+
+fn may_collect(env: &Env<'_, '_>) -> bool {
     let is_plumbing =
         |class: &str| class.starts_with("java/lang/ref/") || class.starts_with("java/util/WeakHashMap");
     let caller = env.stack().shown().find(|frame| !is_plumbing(&frame.class.name));
-    let is_collecting = caller.is_some_and(|caller| caller.is_users())
-        && env.rely_on(Assumption::NothingCollected) == Change::Collection;
-    Ok(is_collecting && env.is_weakly_held(reference)?)
+    caller.is_some_and(|caller| caller.is_users())
+        && env.rely_on(Assumption::NothingCollected) == Change::Collection
 }

@@ -3,19 +3,28 @@
 use super::Table;
 use crate::exec::Env;
 use crate::ids::Ref;
-use crate::jdk::TaskKind;
+use crate::jdk::{IS_EXCUSED, TaskKind};
 use crate::operation::{Flow, OnFailures, Operation};
 use crate::program::VM;
-use crate::state::Unread;
+use crate::state::{Unread, Value};
 
 pub const NATIVES: Table = &[(
     VM,
-    &[("noteFailure", native!(note)), ("readFailure", native!(read)), ("combineStages", native!(combine))],
+    &[
+        ("noteFailure", native!(note)),
+        ("readFailure", native!(read)),
+        ("combineStages", native!(combine)),
+        ("cancelTask", native!(cancel)),
+        ("excuseStages", native!(excuse)),
+    ],
 )];
 
 /// `source` is the outcome of the stage before, if there is one.
 fn note(env: &mut Env<'_, '_>, task: Ref, exception: Ref, source: Ref, kind: u32) -> Flow<u64> {
     let (objects, kind) = (env.objects(), TaskKind::from_repr(kind as usize).expect("a rewrite gave it"));
+    if kind == TaskKind::Stage && objects.field_value(task, IS_EXCUSED) == Some(Value::Boolean(true)) {
+        return read(env, exception);
+    }
     let is_passed_on = !source.is_null() && objects.field_object(source, "ex").is_some();
     // That of a task without a future goes to its thread's handler.
     if exception.is_null() || is_passed_on || objects.class_of(task).name.ends_with("$RunnableExecuteAction")
@@ -30,6 +39,21 @@ fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
         return Ok(0);
     }
     env.commit(Operation::Failures(OnFailures::Read(object)))
+}
+
+fn cancel(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
+    let caller = env.stack().shown().find(|frame| frame.method.name != "cancel");
+    if caller.is_some_and(|caller| caller.is_users()) { Ok(0) } else { read(env, task) }
+}
+
+/// Takes a stage or an array of them, and passes over anything else.
+fn excuse(env: &mut Env<'_, '_>, argument: Ref) -> Flow<()> {
+    let objects = env.objects();
+    let is_array = !argument.is_null() && objects.array_length(argument).is_some();
+    let stages = if is_array { objects.refs(argument).collect() } else { vec![argument] };
+    stages
+        .into_iter()
+        .try_for_each(|stage| env.commit(Operation::Failures(OnFailures::Excuse(stage))).map(drop))
 }
 
 /// It is given null by a stage whose source has not failed.

@@ -76,10 +76,13 @@ fn register_deadline(class: &str, method: &str, bytecode: &mut Bytecode) {
     }
 }
 
-/// Makes a constructor that sets a final reference end by freezing it (JLS 17.5.1).
+/// Makes a constructor that sets final fields end by freezing them (JLS 17.5.1).
 fn freeze_finals(class: &Class, method: &str, bytecode: &mut Bytecode) {
-    let has_finals =
-        || class.fields.iter().any(|field| field.is_final() && field.holds_ref() && !field.is_static());
+    let has_finals = || {
+        class.fields.iter().any(|field| {
+            field.is_final() && !field.is_static() && (field.holds_ref() || class.origin == Origin::User)
+        })
+    };
     let keeps_this = || !bytecode.insns.iter().any(|insn| matches!(insn, Insn::Store(_, 0)));
     if method != "<init>" || !has_finals() || !keeps_this() {
         return;

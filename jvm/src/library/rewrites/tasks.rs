@@ -1,6 +1,6 @@
 //! Tells the machine where a task fails, and where its failure is read.
 
-use interleaf_classfile::{Bytecode, Constant, FieldAccess, Insn, Kind, Label};
+use interleaf_classfile::{Bytecode, Constant, FieldAccess, Insn, Kind, Label, Signature};
 
 use super::native;
 use crate::jdk::{TaskRole, role_of_look, task_role};
@@ -33,6 +33,9 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             (Insn::Return(_), _) if role == Some(TaskRole::Reads) => {
                 vec![load(0), native(READ.0, READ.1), insn]
             }
+            (Insn::Return(_), _) if role == Some(TaskRole::Cancels) => {
+                vec![load(0), native("cancelTask", READ.1), insn]
+            }
             _ => continue,
         };
         bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], detour));
@@ -47,8 +50,15 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             bytecode.prepend([load(0), load(first), source, Insn::Push(Constant::Int(kind as i32)), note]);
         }
         Some(TaskRole::Reads) => bytecode.prepend([load(0), native(READ.0, READ.1)]),
-        // Any object will do, as long as it is not null.
-        Some(TaskRole::Combines) => bytecode.prepend([load(0), native(COMBINE.0, COMBINE.1)]),
-        None => {}
+        Some(TaskRole::Races) => {
+            let parameters =
+                Signature::parse(&method.descriptor).expect("javac made it").arguments(!method.is_static());
+            bytecode.prepend(
+                (0..parameters.len() as u16)
+                    .flat_map(|local| [load(local), native("excuseStages", READ.1)])
+                    .collect::<Vec<_>>(),
+            );
+        }
+        Some(TaskRole::Cancels | TaskRole::Combines) | None => {}
     }
 }

@@ -1,6 +1,7 @@
 //! How accesses, fences and synchronisation change what the threads know.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::history::{Author, History, Places, Request, Write};
 use super::knowledge::{Knowledge, Outlook, WriteId, Writes};
@@ -23,6 +24,8 @@ pub enum Channel {
     Unshare,
     /// To those who find the lock held.
     Lock,
+    /// It carries only the order of volatile accesses.
+    Probe,
     Interrupt,
     Unpark,
     Initialization,
@@ -136,6 +139,11 @@ impl Ledger {
         self.channels.get(&(object, channel)).is_some_and(|released| !now.covers(released))
     }
 
+    /// Whether a write that published an object was made before its constructor ended.
+    pub fn was_seen_early(&self, object: Ref, write: WriteId) -> bool {
+        self.channels.get(&(object, Channel::Freeze)).is_some_and(|frozen| frozen.known.contains(write))
+    }
+
     /// Whether an access of this thread could pass anything on.
     pub fn has_to_tell(&self, thread: u32, order: Order) -> bool {
         let outlook = &self.outlooks[thread as usize];
@@ -161,15 +169,37 @@ impl Ledger {
         }
     }
 
-    /// Learns what the constructor of `object` knew of the objects that its final fields lead to.
-    pub fn acquire_frozen(&mut self, thread: u32, object: Ref, reached: impl Iterator<Item = Ref>) {
+    /// Learns what the constructor of `object` knew of its final fields, and of the objects that they lead to.
+    pub fn acquire_frozen(
+        &mut self,
+        thread: u32,
+        object: Ref,
+        cells: impl Iterator<Item = RangeInclusive<Place>>,
+    ) {
         let Some(frozen) = self.channels.get(&(object, Channel::Freeze)) else { return };
         let now = &mut self.outlooks[thread as usize].now;
-        let histories = reached.flat_map(|object| self.cells.range((object, 0)..=(object, u64::MAX)));
+        let histories = cells.flat_map(|cells| self.cells.range(cells));
         for id in histories.flat_map(|(_, history)| history.ids()) {
             now.known.extend(frozen.known.contains(id).then_some(id));
             now.hidden.extend(frozen.hidden.contains(id).then_some(id));
         }
+    }
+
+    /// Comes after the earlier uses of `object` in the order of volatile accesses, and before the later ones.
+    pub fn order_through(&mut self, thread: u32, object: Ref) {
+        let (used, own) = (
+            self.channels.entry((object, Channel::Probe)).or_default(),
+            &mut self.outlooks[thread as usize].now,
+        );
+        own.ordered.add(&used.ordered);
+        used.ordered.clone_from(&own.ordered);
+    }
+
+    /// Comes after all volatile accesses so far.
+    pub fn order_after_all(&mut self, thread: u32) {
+        let mut all = Writes::default();
+        self.outlooks.iter().for_each(|outlook| all.add(&outlook.now.ordered));
+        self.outlooks[thread as usize].now.ordered = all;
     }
 
     pub fn join(&mut self, thread: u32, ended: u32) {
@@ -230,13 +260,14 @@ impl Ledger {
         self.cells.insert((object, offset | READS), History { holds_refs: false, ..history });
     }
 
-    /// Gives whether it has read a write of which its thread knows nothing.
-    pub fn record(&mut self, deed: &Deed, tracked: &Tracked) -> bool {
+    /// Gives the write that it has read, if its thread knew nothing of that.
+    pub fn record(&mut self, deed: &Deed, tracked: &Tracked) -> Option<WriteId> {
         let is_coherent =
             !tracked.has(Fact::Watched(deed.location)) || tracked.has(Fact::Coherent(deed.location));
         let mut history = self.take_history(deed, is_coherent);
         let source = deed.source.unwrap_or(history.last());
         let is_news = deed.request.reads && self.read(&mut history, source, deed, tracked);
+        let news = is_news.then_some(history.writes[source].id);
         let missed: Vec<_> = history.ids().skip(source + 1).filter(|_| is_coherent).collect();
         let thread = deed.author.thread as usize;
         if let Some(value) = deed.written {
@@ -266,7 +297,7 @@ impl Ledger {
                 }
             });
         }
-        is_news
+        news
     }
 
     /// A cell that has none begins with a write that all threads know of.

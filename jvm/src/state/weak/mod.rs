@@ -14,6 +14,7 @@ mod upkeep;
 mod words;
 
 pub use history::{Author, Request};
+pub use knowledge::WriteId;
 pub use ledger::{Channel, Deed, Fence, Ledger, Place};
 pub use tracked::{Fact, Tracked};
 

@@ -16,6 +16,8 @@ pub enum Fact {
     Racing(Location, u32),
     /// Objects of this class are reached through a race, so it matters what their constructors knew.
     Freezes(ClassId),
+    /// A constructor of this class lets its object be seen, so its final fields can be stale.
+    Escapes(ClassId),
     /// The program makes a volatile access.
     Volatiles,
     /// Some thread makes an acquire or a full fence.

@@ -1,5 +1,7 @@
 //! Forgets what can no longer make a difference, so that equal futures have equal states.
 
+use std::ops::RangeBounds;
+
 use interleaf_classfile::arithmetic::Word;
 use rustc_hash::FxHashMap;
 
@@ -68,8 +70,8 @@ impl Ledger {
     }
 
     /// The old values that are references.
-    pub fn refs(&self) -> impl Iterator<Item = Ref> {
-        let histories = self.cells.values().filter(|history| history.holds_refs);
+    pub fn refs_in(&self, cells: impl RangeBounds<Place>) -> impl Iterator<Item = Ref> {
+        let histories = self.cells.range(cells).map(|cell| cell.1).filter(|history| history.holds_refs);
         histories.flat_map(|history| &history.writes).map(|write| Ref::from_word(write.value))
     }
 
@@ -117,9 +119,15 @@ fn trim(history: &mut History, outlooks: &mut [Outlook], threads: &Threads, trac
     let most = if history.is_coherent { MOST_ORDERED_WRITES } else { MOST_PLAIN_WRITES };
     let has_room = history.writes.len() - dropped.len() <= most;
     if !has_room {
-        let oldest =
-            |&place: &usize| if history.is_coherent { place as u32 } else { history.writes[place].id };
-        dropped.extend((0..history.last()).filter(|&place| history.is_outdated(place)).min_by_key(oldest));
+        let mut outdated: Vec<_> = (0..history.last()).filter(|&place| history.is_outdated(place)).collect();
+        if !history.is_coherent {
+            // The oldest plain value is the likeliest to be seen.
+            outdated.sort_by_key(|&place| history.writes[place].id);
+            outdated.drain(..outdated.len().min(1));
+        }
+        dropped.extend(outdated.first());
+        dropped.sort_unstable();
+        dropped.dedup();
     }
     for place in dropped.into_iter().rev() {
         let write = history.writes.remove(place);

@@ -1,8 +1,8 @@
 package overlay.java.util.concurrent;
 
 import interleaf.vm.Gate;
-import interleaf.vm.PlainLocks;
 import interleaf.vm.Vm;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
 import overlay.Added;
 import overlay.Model;
@@ -20,10 +20,12 @@ public class CyclicBarrier_ {
     private native int getNumberWaiting$original();
 
     public int await() throws Exception {
-        if (barrierCommand != null || !Vm.hasLibraryActions() || !PlainLocks.isPlainToAwait(this)) {
+        if (barrierCommand != null || !Vm.hasLibraryActions() || Vm.hasQueue(this)) {
             return await$original();
         }
-        if (!Vm.dropsResult() || Vm.takeInterrupt() || Vm.awaitTrip(Gate.arrive(this, parties), true, Vm.FOREVER) != Vm.DONE) {
+        // A fork/join worker has another one take its place.
+        boolean isPlain = Vm.dropsResult() && !(Vm.self() instanceof ForkJoinWorkerThread) && !Vm.takeInterrupt();
+        if (!isPlain || Vm.awaitTrip(Gate.arrive(this, parties), true, Vm.FOREVER) != Vm.DONE) {
             Vm.needQueue(this);
         }
         return 0;

@@ -1,0 +1,8 @@
+package overlay.java.util.concurrent;
+
+import overlay.Added;
+
+public class CompletableFuture_ {
+    /** A stage that needs only the first of several has taken its failure over. */
+    @Added private boolean isExcused$;
+}
