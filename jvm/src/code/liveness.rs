@@ -51,19 +51,17 @@ pub fn analyse(code: &Code) -> Result<Liveness, String> {
         writes[effect.op as usize] = Some((effect.register, effect.kind));
     }
     // A count that is only ever raised is not live, so a loop that counts its rounds in vain comes back to its state.
-    let raises = |op: u32, register| match code.ops[op as usize] {
-        Op::IntAddConst { to, a, .. } => (to, a) == (register, register),
-        Op::IntAdd { to, a, b } | Op::LongAdd { to, a, b } => {
-            (to, a) == (register, register) && b != register
-        }
-        _ => false,
+    let is_raising = |effect: &Effect| {
+        let adds = matches!(
+            code.ops[effect.op as usize],
+            Op::IntAddConst { .. } | Op::IntAdd { .. } | Op::LongAdd { .. }
+        );
+        adds && writes[effect.op as usize] == Some((effect.register, effect.kind))
     };
-    let is_use = |effect: &&Effect| {
-        !effect.is_write
-            && !(raises(effect.op, effect.register)
-                && writes[effect.op as usize] == Some((effect.register, effect.kind)))
-    };
-    let mut reads: Vec<_> = code.effects.iter().filter(is_use).collect();
+    let (raisings, mut reads): (Vec<&Effect>, Vec<_>) =
+        code.effects.iter().filter(|effect| !effect.is_write).partition(|effect| is_raising(effect));
+    let mut raises = vec![false; code.ops.len()];
+    raisings.iter().for_each(|effect| raises[effect.op as usize] = true);
     reads.sort_by_key(|effect| effect.register);
 
     let mut liveness = vec![Vec::new(); code.ops.len()];
@@ -88,7 +86,7 @@ pub fn analyse(code: &Code) -> Result<Liveness, String> {
             for &(before, completed) in &predecessors[op] {
                 match writes[before as usize].filter(|write| completed && write.0 == register) {
                     Some((_, written)) if written != kind => return Err(mismatch()),
-                    Some(_) if !raises(before, register) => {}
+                    Some(_) if !raises[before as usize] => {}
                     _ => pending.push(before as usize),
                 }
             }

@@ -19,7 +19,6 @@ pub enum Family {
     Futures,
     Latches,
     Adders,
-    Barriers,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -236,11 +235,7 @@ pub const TASKS: &str = "interleaf/vm/Tasks";
 /// A method `is_open` if it is public and neither static nor a constructor.
 pub fn role_of(class: &str, method: &str, is_open: bool) -> Role {
     let Some(name) = class.strip_prefix("java/util/concurrent/") else {
-        return match (class, method) {
-            (TASKS, _) => Apart,
-            ("interleaf/vm/Gate", "arrive") => Action(Barriers),
-            _ => Part,
-        };
+        return if class == TASKS { Apart } else { Part };
     };
     let fits =
         |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));

@@ -130,6 +130,7 @@ pub struct Budget {
 pub struct Search<'p> {
     pub behaviour: Behaviour,
     pub is_complete: bool,
+    pub states: u64,
     /// In its last round.
     pub machine: Machine<'p>,
 }
@@ -152,5 +153,10 @@ pub fn explore<'p>(machine: Machine<'p>, class: &str, jobs: usize, budget: Optio
         Ending::Cut(_) => false,
         ref ending => panic!("{ending:?}"),
     };
-    Search { behaviour: collector.behaviour.into_inner().unwrap(), is_complete, machine: outcome.system }
+    Search {
+        behaviour: collector.behaviour.into_inner().unwrap(),
+        is_complete,
+        states: outcome.statistics.new_states,
+        machine: outcome.system,
+    }
 }

@@ -13,3 +13,4 @@ mod reductions;
 mod reference;
 mod stateless;
 mod tally;
+mod teams;

@@ -4,6 +4,7 @@ import interleaf.vm.Gate;
 import interleaf.vm.Vm;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import overlay.Added;
 import overlay.Model;
 
@@ -12,7 +13,8 @@ import overlay.Model;
 public class CyclicBarrier_ {
     private final int parties = Integer.valueOf(0);
     private final Runnable barrierCommand = null;
-    @Added public volatile Gate gate$;
+    private final ReentrantLock lock = null;
+    @Added private Gate gate$;
 
     private native int await$original() throws Exception;
     private native int await$original(long timeout, TimeUnit unit) throws Exception;
@@ -25,10 +27,22 @@ public class CyclicBarrier_ {
         }
         // A fork/join worker has another one take its place.
         boolean isPlain = Vm.dropsResult() && !(Vm.self() instanceof ForkJoinWorkerThread) && !Vm.takeInterrupt();
-        if (!isPlain || Vm.awaitTrip(Gate.arrive(this, parties), true, Vm.FOREVER) != Vm.DONE) {
+        if (!isPlain || Vm.awaitTrip(arrive$(), true, Vm.FOREVER) != Vm.DONE) {
             Vm.needQueue(this);
         }
         return 0;
+    }
+
+    @Added private Gate arrive$() {
+        synchronized (lock) {
+            Gate gate = gate$ != null ? gate$ : new Gate();
+            boolean isLast = ++gate.arrivals == parties;
+            gate$ = isLast ? null : gate;
+            if (isLast) {
+                gate.state = 0;
+            }
+            return gate;
+        }
     }
 
     public int await(long timeout, TimeUnit unit) throws Exception {
