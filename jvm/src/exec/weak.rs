@@ -256,11 +256,15 @@ impl Vm<'_> {
 
     fn owners(&self) -> impl Iterator<Item = (Owner, Pc)> {
         let stack = self.stack();
-        stack.pcs().map(move |pc| (stack.code.code_at(pc).owner, pc)).filter(|found| found.0 != Owner::Conduit)
+        stack
+            .pcs()
+            .map(move |pc| (stack.code.code_at(pc).owner, pc))
+            .filter(|found| found.0 != Owner::Conduit)
     }
 
     fn owner_of_code(&self, passes_jdk: bool) -> (Owner, Pc) {
-        let decides = |&(owner, _): &(Owner, Pc)| owner != Owner::Caller && !(passes_jdk && owner == Owner::Jdk);
+        let decides =
+            |&(owner, _): &(Owner, Pc)| owner != Owner::Caller && !(passes_jdk && owner == Owner::Jdk);
         self.owners().find(decides).unwrap_or((Owner::Jdk, self.calls.pc))
     }
 
