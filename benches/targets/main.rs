@@ -22,11 +22,12 @@ const LONG: [&str; 3] = ["LockFreeStack 3 3", "BarrierSimulation 8 2 10", "Cache
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 14] = [
+const GROUPS: [Group; 15] = [
     ("small", |bench| bench.against_jpf("small")),
     ("medium", |bench| bench.against_jpf("medium")),
     ("large", |bench| bench.alone("large")),
     ("other", |bench| bench.alone("other")),
+    ("reach", |bench| bench.alone("reach")),
     ("start-up", Bench::start_up),
     ("spin", Bench::against_spin),
     ("interpreter", Bench::against_hotspot),
@@ -220,6 +221,13 @@ impl Bench {
                 seconds("+listener=.listener.PreciseRaceDetector") / default,
                 default / seconds(exhaustive),
                 one / seconds(&format!("--jobs 1 {exhaustive}")),
+            );
+        }
+        for workload in ["medium", "large"].into_iter().flat_map(workloads) {
+            let as_jpf = self.check(&format!("+check.as_jpf=true {workload}")).seconds;
+            println!(
+                "| {workload} | the checks that JPF lacks {:.2}x |",
+                self.check(&workload).seconds / as_jpf
             );
         }
         // One producer and one consumer take no time to search, which leaves the time to set up.

@@ -79,6 +79,9 @@ pub trait System: Send + Sized {
         true
     }
 
+    /// Leaves only one of several choices, if that can come first in every execution and lies on no cycle of such.
+    fn hasten(&mut self, _choices: &mut Vec<Choice>) {}
+
     /// Called in the initial state, once a round has turned out large. If narrowing would pay, or `always`, the
     /// system may go stale and narrow from the next round on.
     fn try_narrowing(&mut self, _always: bool) {}

@@ -83,15 +83,18 @@ impl Vm<'_> {
         self.admit_as(mover, false).is_some()
     }
 
-    /// The same, and gives how it moves. An access moves as a release if it belongs to a signal.
+    /// The same, and gives how it moves.
     #[inline(always)]
     fn admit_as(&mut self, mover: Mover, is_access: bool) -> Option<Mover> {
         if mover == Mover::Free || self.actor.audience != Audience::Others {
             return Some(mover);
         }
         let is_apart = self.linker.map.code_at(self.calls.pc).role == Role::Apart;
-        let (action, is_signal) = if is_apart { (None, false) } else { self.running_action() };
-        let mover = if is_signal && is_access { Mover::Release } else { mover };
+        let (action, of_accesses) = if is_apart { (None, None) } else { self.running_action() };
+        let mover = of_accesses.filter(|_| is_access).unwrap_or(mover);
+        if mover == Mover::Free {
+            return Some(mover);
+        }
         self.reducer.admit(&mut self.state, self.actor, mover, action).then_some(mover)
     }
 
@@ -108,26 +111,31 @@ impl Vm<'_> {
         Use::list(state, operation, mover, drops_result, |used| reducer.note_use(actor.thread, used));
     }
 
-    /// The depth of the outermost of the library's actions that the running code belongs to, and whether it belongs
-    /// to a signal.
+    /// The depth of the outermost of the library's actions that the running code belongs to, and how its accesses
+    /// move if it sends or receives a signal.
     #[inline(never)]
-    fn running_action(&self) -> (Option<u32>, bool) {
+    fn running_action(&self) -> (Option<u32>, Option<Mover>) {
         let (stack, levels) = (self.stack(), &self.reducer.levels);
-        let (mut action, mut is_signal, mut depth) = (None, false, self.calls.depth() + 1);
+        let holds = |family| !levels.is_exposed(Location::insides(family));
+        let (mut action, mut mover, mut depth) = (None, None, self.calls.depth() + 1);
         let _ = stack.pcs().try_for_each(|pc| {
             depth -= 1;
             match stack.code.code_at(pc).role {
                 Role::Apart => return None,
-                Role::Action(family) if !levels.is_exposed(Location::insides(family)) => action = Some(depth),
-                Role::Signal(family) => is_signal |= !levels.is_exposed(Location::insides(family)),
+                Role::Action(family) if holds(family) => action = Some(depth),
+                Role::Signal(family) if holds(family) => mover = Some(Mover::Release),
+                Role::Receipt(family) if holds(family) => mover = Some(Mover::Free),
                 _ => {}
             }
             Some(())
         });
         // A property could see the moment before a signal.
-        let may_signal =
-            || levels.reduction() == Reduction::Full && !self.program.settings.watches_from_start();
-        (action, is_signal && may_signal())
+        (
+            action,
+            mover.filter(|_| {
+                levels.reduction() == Reduction::Full && !self.program.settings.watches_from_start()
+            }),
+        )
     }
 
     fn after_start(&mut self) {

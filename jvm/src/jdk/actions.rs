@@ -30,6 +30,8 @@ pub enum Role {
     Action(Family),
     /// All that it does can only let others go on, so it joins the step that has led to it.
     Signal(Family),
+    /// It waits for a signal, and then reads only what no longer changes.
+    Receipt(Family),
     /// It is never part of its caller's action.
     Apart,
     /// It can see an action of its family half done. Once it is called, the family has no actions.
@@ -211,7 +213,10 @@ const ROLES: &[(&str, Roles)] = &[
             (LooksInside(Queues), &[OTHER_PUBLIC]),
         ],
     ),
-    ("FutureTask", &[(Signal(Futures), &["run"]), (Part, &["get"]), (LooksInside(Futures), &[OTHER_PUBLIC])]),
+    (
+        "FutureTask",
+        &[(Signal(Futures), &["run"]), (Receipt(Futures), &["get"]), (LooksInside(Futures), &[OTHER_PUBLIC])],
+    ),
     (
         "CountDownLatch",
         &[(Signal(Latches), &["countDown"]), (Part, &["await"]), (Inspects(Latches), &[OTHER_PUBLIC])],

@@ -67,6 +67,33 @@ fn run<'p>(
     choices.is_empty()
 }
 
+/// Runs a thread by itself if it only gets past a wait that stays over, and does nothing but free actions. It must
+/// end up blocked, so no cycle consists of such steps.
+pub fn hasten(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
+    let (threads, count) = (&machine.vm.state.threads, choices.len());
+    let is_released = |choice: &&Choice| {
+        matches!(
+            threads[choice.thread].need.until,
+            Until::Ended(_) | Until::Reached { goal: Goal::AtLeast(2), .. }
+        )
+    };
+    let Some(&choice) = choices.iter().find(is_released).filter(|_| machine.merges_states()) else { return };
+    machine.last_resorts(choices);
+    if choices.drain(count..).len() > 0 {
+        return;
+    }
+    let mark = machine.mark();
+    let is_free = machine.step(choice) == Ok(Step::Taken)
+        && machine.vm.failure.is_none()
+        && !machine.vm.reducer.has_acted;
+    let (thread, waits) = (&machine.vm.state.threads[choice.thread], machine.vm.state.waits());
+    let is_blocked = thread.is_alive() && !waits.can_run(choice.thread, thread);
+    machine.rewind(&mark);
+    if is_free && is_blocked {
+        choices.retain(|&other| other == choice);
+    }
+}
+
 pub fn narrow(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
     let (Some(first), Some(last)) = (choices.first(), choices.last()) else { return };
     let (seeds, count) = ([first.thread, last.thread], choices.len());

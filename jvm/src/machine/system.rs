@@ -124,6 +124,11 @@ impl System for Machine<'_> {
         self.vm.state.threads.exclusive().is_some()
     }
 
+    #[inline]
+    fn hasten(&mut self, choices: &mut Vec<Choice>) {
+        narrowing::hasten(self, choices);
+    }
+
     fn try_narrowing(&mut self, always: bool) {
         narrowing::try_out(self, always);
     }

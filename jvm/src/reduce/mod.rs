@@ -62,6 +62,8 @@ pub struct Reducer<'p> {
     /// Of the last step.
     pub step_uses: Vec<Use>,
     pub phase: Phase,
+    /// Whether the step has made an action that is not free.
+    pub has_acted: bool,
     /// The library's action that the step is in the middle of, by the depth of its frame.
     pub action: Option<u32>,
     /// The locks whose read sides the step holds, each with the location of its queue.
@@ -83,6 +85,7 @@ impl<'p> Reducer<'p> {
             notes_uses: false,
             step_uses: Vec::new(),
             phase: Phase::Open,
+            has_acted: false,
             action: None,
             shared: Vec::new(),
             footprints: Footprints::default(),
@@ -101,6 +104,7 @@ impl<'p> Reducer<'p> {
             notes_uses,
             step_uses: _,
             phase: _,
+            has_acted: _,
             action: _,
             shared: _,
             footprints: _,
@@ -121,6 +125,7 @@ impl<'p> Reducer<'p> {
         self.levels.begin_step(Some(choice.thread).filter(|&thread| !self.symmetry.is_twin(thread)));
         self.footprints.begin_step(choice);
         self.step_uses.clear();
+        self.has_acted = false;
         (self.phase, self.action, self.last_target) = (Phase::Open, None, 0);
     }
 
@@ -195,6 +200,7 @@ impl<'p> Reducer<'p> {
             }
             self.last_target = !lock.0;
         }
+        self.has_acted = true;
         self.action = action.filter(|_| goes_on || mover == Mover::Visible);
         if let Some(lock) = self.pending.acquired.filter(|_| self.action.is_some()) {
             self.footprints.acquire_in_action(lock);

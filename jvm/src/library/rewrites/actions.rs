@@ -14,7 +14,7 @@ pub fn mark(role: Role, bytecode: &mut Bytecode) {
         ]
     };
     match role {
-        Role::Part => {}
+        Role::Part | Role::Receipt(_) => {}
         Role::Action(_) => {
             set_tasks_apart(bytecode);
             bytecode.prepend([native("enterAction", "()V")]);
