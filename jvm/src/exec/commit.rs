@@ -5,7 +5,7 @@
 use super::recording::{RECORDED_FRAMES, thin_out};
 use super::{Happening, Mode, Vm};
 use crate::access_mode::Change;
-use crate::jdk::Role;
+use crate::jdk::{Family, Owner, Role};
 use crate::location::Location;
 use crate::operation::{Flow, OnLock, OnSelf, OnThread, Operation, Stop, What};
 use crate::program::Reduction;
@@ -58,11 +58,14 @@ impl Vm<'_> {
             && access.mode.change != Change::Set
             && self.reducer.accesses_racy_variable()
         {
-            self.note_racy_read(access.cell.location);
+            self.note_racy_read(access.cell);
         }
         self.show_events();
-        if self.reducer.notes_uses && mover != Mover::Free {
-            self.note_uses(operation, mover);
+        if self.reducer.notes_uses {
+            // A wait that could time out depends on the others even where it happens not to.
+            let may_time_out = wait.is_some_and(|(until, _)| until != Until::Slept)
+                && (self.actor.timeout == Timeout::Short || self.actor.has_deadline);
+            self.note_uses(operation, mover, may_time_out);
         }
         let answer = self.effect().apply(operation, wake)?;
         match operation {
@@ -99,12 +102,15 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn note_uses(&mut self, operation: &Operation, mover: Mover) {
+    fn note_uses(&mut self, operation: &Operation, mover: Mover, may_time_out: bool) {
         let Vm { state, reducer, calls, linker, actor, program, .. } = self;
         // The first step is in no state's future.
-        if state.globals.stage != Stage::Search || actor.audience != Audience::Others {
+        if state.globals.stage != Stage::Search
+            || actor.audience != Audience::Others
+            || mover == Mover::Free && !may_time_out
+        {
             return;
-        } else if state.threads[actor.thread].atomic_depth > 0 {
+        } else if may_time_out || state.threads[actor.thread].atomic_depth > 0 {
             return reducer.note_use(actor.thread, Use::EVERYTHING);
         }
         let drops_result = || calls.stack(&state.frames, &linker.map).drops_result_of_atomic(program);
@@ -118,10 +124,15 @@ impl Vm<'_> {
         let (stack, levels) = (self.stack(), &self.reducer.levels);
         let holds = |family| !levels.is_exposed(Location::insides(family));
         let (mut action, mut mover, mut depth) = (None, None, self.calls.depth() + 1);
+        let mut is_in_other_class = false;
         let _ = stack.pcs().try_for_each(|pc| {
             depth -= 1;
-            match stack.code.code_at(pc).role {
+            let code = stack.code.code_at(pc);
+            is_in_other_class |= code.owner == Owner::Caller;
+            match code.role {
                 Role::Apart => return None,
+                // A map compares keys and values by code of theirs, such as a list's.
+                Role::Action(Family::Maps) if is_in_other_class => return None,
                 Role::Action(family) if holds(family) => action = Some(depth),
                 Role::Signal(family) if holds(family) => mover = Some(Mover::Release),
                 Role::Receipt(family) if holds(family) => mover = Some(Mover::Free),
@@ -233,8 +244,8 @@ impl Vm<'_> {
         self.reducer.action = None;
         self.end_wait(need, mover)?;
         self.reducer.action = None;
-        if self.reducer.notes_uses && mover != Mover::Free {
-            self.note_uses(&operation, mover);
+        if self.reducer.notes_uses {
+            self.note_uses(&operation, mover, false);
         }
         self.effect().apply(&operation, wake)?;
         self.state.threads.edit(self.actor.thread).remaining = None;

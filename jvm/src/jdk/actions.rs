@@ -207,10 +207,22 @@ const ROLES: &[(&str, Roles)] = &[
     (
         "ThreadPoolExecutor",
         &[
-            (Action(Queues), &["awaitTermination", "execute", "runWorker", "shutdown"]),
-            (Part, &["getRejectedExecutionHandler", "getThreadFactory", "isShutdown", "isTerminated"]),
-            (Apart, &["reject"]),
-            (LooksInside(Queues), &[OTHER_PUBLIC]),
+            (
+                Action(Queues),
+                &["awaitTermination", "execute", "interruptIdleWorkers", "runWorker", "tryTerminate"],
+            ),
+            (
+                Part,
+                &[
+                    "getRejectedExecutionHandler",
+                    "getThreadFactory",
+                    "isShutdown",
+                    "isTerminated",
+                    "shutdown",
+                ],
+            ),
+            // An `execute` that can overlap a `shutdown` is rejected in some order.
+            (LooksInside(Queues), &[OTHER_PUBLIC, "reject"]),
         ],
     ),
     (

@@ -3,7 +3,7 @@
 //! Whatever is not understood counts as a use, which only costs states.
 
 use interleaf_classfile::arithmetic::{Arithmetic, Operator};
-use interleaf_classfile::{Bytecode, FieldAccess, Insn, Invoke, Kind, Label, Member, Origin};
+use interleaf_classfile::{Bytecode, FieldAccess, Insn, Invoke, Kind, Label, Member, Origin, Signature};
 
 use super::{Method, Program, locked};
 use crate::code::{Code, Pc};
@@ -17,6 +17,8 @@ const MOST_CALLS: usize = 4;
 pub struct Fate {
     pub is_printed: bool,
     pub is_returned: bool,
+    /// It goes to a sleep or a format, which throw for a few values.
+    pub may_throw: bool,
 }
 
 /// What a local or a slot of the stack may hold.
@@ -56,10 +58,7 @@ impl Program {
         if let Some(&known) = locked(&self.fates).get(&pc) {
             return known;
         }
-        let home = match &code.bytecode.insns[code.origin(pc) as usize] {
-            Insn::Field(_, field) if Kind::of(&field.descriptor) != Some(Kind::Ref) => Some(field.clone()),
-            _ => None,
-        };
+        let home = home_of(&code.bytecode.insns, code.origin(pc));
         let follower =
             Follower { program: self, source: Some(code.origin(pc)), home, depth: 0, fate: Fate::default() };
         let fate = follower.follow(&code.bytecode, Vec::new());
@@ -72,7 +71,8 @@ struct Follower<'p> {
     program: &'p Program,
     /// The call that gives the value, unless it is among the arguments.
     source: Option<Label>,
-    home: Option<Member>,
+    /// The write that puts it back where it came from.
+    home: Option<Label>,
     depth: usize,
     fate: Fate,
 }
@@ -134,7 +134,7 @@ impl Follower<'_> {
                 frame.pop();
             }
             Insn::Field(access @ (FieldAccess::Put | FieldAccess::PutStatic), ref field)
-                if self.home.as_ref() == Some(field) =>
+                if self.home == Some(label) =>
             {
                 take(frame, Kind::of(&field.descriptor)?.slots());
                 (!take(frame, (access == FieldAccess::Put).into()).contains(&Derived)).then_some(())?;
@@ -168,6 +168,11 @@ impl Follower<'_> {
         let (taken, given) = insn.stack_effect()?;
         if callee.class == jdk::BUILDER && matches!(&*callee.name, "<init>" | "append") {
             let appended = take(frame, taken - 1);
+            // A capacity or a range can be out of bounds.
+            let is_text = callee.name == "append"
+                && Signature::parse(&callee.descriptor).ok()?.parameters.len() == 1
+                || callee.descriptor == "(Ljava/lang/String;)V";
+            (is_text || !appended.contains(&Derived)).then_some(())?;
             // The receiver stays, as the result.
             if matches!(frame.last(), Some(Fresh(_) | Filled(_))) {
                 add_to_top(frame, &appended);
@@ -182,6 +187,7 @@ impl Follower<'_> {
             Other
         } else if arguments[0] == Console && jdk::prints(callee) {
             self.fate.is_printed = true;
+            self.fate.may_throw |= !callee.name.starts_with("println") && callee.name != "print";
             Other
         } else if jdk::converts(callee) {
             Derived
@@ -189,6 +195,7 @@ impl Follower<'_> {
             let class = self.program.load(&callee.class).ok()?;
             let method = self.program.find_method(class, &callee.name, &callee.descriptor)?;
             let sleeps = jdk::sleeps(&self.program.class(method.class).name, &method.name);
+            self.fate.may_throw |= sleeps;
             if !sleeps && self.follow_into(invoke, method, arguments)? { Derived } else { Other }
         };
         frame.extend(std::iter::repeat_n(result, given.into()));
@@ -209,8 +216,24 @@ impl Follower<'_> {
         };
         let fate = callee.follow(&self.program.code(method).ok()?.bytecode, arguments)?;
         self.fate.is_printed |= fate.is_printed;
+        self.fate.may_throw |= fate.may_throw;
         Some(fate.is_returned)
     }
+}
+
+/// For a read of a field, the write that ends an update of that same variable, as in `count++`.
+fn home_of(insns: &[Insn], read: Label) -> Option<Label> {
+    let (before, [Insn::Field(access, field), after @ ..]) = insns.split_at(read as usize) else {
+        return None;
+    };
+    let keeps_object = matches!(before.last(), Some(Insn::Dup { slots: 1, under: 0 }));
+    let is_operand = |insn: &&Insn| {
+        matches!(insn, Insn::Push(_) | Insn::Arithmetic(_) | Insn::Dup { .. })
+            || matches!(insn, Insn::Load(kind, _) if *kind != Kind::Ref)
+    };
+    let between = after.iter().take_while(is_operand).count();
+    let is_write = matches!(after.get(between)?, Insn::Field(FieldAccess::Put | FieldAccess::PutStatic, written) if written == field);
+    (is_write && (*access == FieldAccess::GetStatic || keeps_object)).then_some(read + 1 + between as Label)
 }
 
 /// Takes slots off the stack. Whatever gets a fresh object may keep it, so it is fresh no longer.

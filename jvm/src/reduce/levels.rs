@@ -343,7 +343,9 @@ impl Levels {
 
     pub fn has_decisive_race(&self) -> bool {
         let learnt = locked(&self.facts.learnt);
-        learnt.racy.iter().any(|location| learnt.decisive.contains(location))
+        // The program may have replaced the console, and read back what it printed.
+        let may_read_output = self.is_exposed(Location::LOADING);
+        learnt.racy.iter().any(|location| may_read_output || learnt.decisive.contains(location))
     }
 
     pub fn note_foreign_race(&self, location: Location) {

@@ -194,7 +194,10 @@ impl Vm<'_> {
         }
         let is_trusted_race =
             access.mode.order == Order::Plain && owner != Owner::Program && levels.is_exposed(location);
-        if is_trusted_race && owner == Owner::Foreign {
+        if is_trusted_race
+            && owner == Owner::Foreign
+            && self.state.objects.heap.header(access.cell.object).is_shared()
+        {
             levels.note_foreign_race(location);
         }
         // A library that publishes an object through a race is trusted to publish all of it.

@@ -46,7 +46,8 @@ impl Vm<'_> {
     /// Notes if the value that the running instruction reads could decide anything. A count that is only raised
     /// and printed needs no search under the memory model.
     #[inline(never)]
-    pub(in crate::exec) fn note_racy_read(&mut self, location: Location) {
+    pub(in crate::exec) fn note_racy_read(&mut self, cell: Cell) {
+        let location = cell.location;
         if self.linker.decisive.contains(&location) || self.linker.idle_reads.contains(&self.calls.pc) {
             return;
         }
@@ -57,7 +58,12 @@ impl Vm<'_> {
             .pcs()
             .take_while(is_users)
             .map(|pc| self.program.fate_of_result(stack.code.code_at(pc), pc));
-        let is_idle = |fate: &Fate| !is_watched && (!fate.is_printed || self.state.objects.has_own_console());
+        let is_idle = |fate: &Fate| {
+            !is_watched
+                && !fate.may_throw
+                && !self.state.objects.holds_ref(cell)
+                && (!fate.is_printed || self.state.objects.has_own_console())
+        };
         let fates = fates.map(|fate| fate.filter(is_idle));
         let last = fates.enumerate().find(|(_, fate)| fate.is_none_or(|fate| !fate.is_returned));
         match last {
