@@ -136,11 +136,7 @@ impl<'a, 'p> View<'a, 'p> {
     /// Whether Java's memory model may allow more than the search so far has shown.
     pub fn may_be_weak(self) -> bool {
         let is_relaxed = self.vm.reducer.levels.assumptions().has(Assumption::RelaxedAccesses);
-        // Time keeps accesses apart, but does not order them.
-        let relies_on_time =
-            self.variation().paces_time || self.vm.reducer.levels.is_exposed(Location::TIMEOUTS);
-        !self.variation().is_weak
-            && (is_relaxed || relies_on_time || self.vm.reducer.levels.has_decisive_race())
+        !self.variation().is_weak && (is_relaxed || self.vm.reducer.levels.has_decisive_race())
     }
 
     /// Every object that a thread or a static field leads to. It costs the size of the heap.

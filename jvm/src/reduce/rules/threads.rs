@@ -88,6 +88,12 @@ impl<'a, 'p> Rules<'a, 'p> {
         }
         if wake == Some(Wake::TimedOut) && patience.nanos.is_some() {
             self.show(|| if until == Until::Slept { What::Sleep } else { What::TimeOut });
+            // Time keeps accesses apart, but does not order them. An idle worker's timeout only ends it.
+            if self.actor.has_deadline
+                && matches!(until, Until::Slept | Until::Ended(_) | Until::Reached { .. })
+            {
+                self.levels.assumptions().rely_on(Assumption::RelaxedAccesses);
+            }
         }
         if let Until::Unparked(blocker) = until {
             self.show(|| What::Park(blocker));
