@@ -3,7 +3,6 @@
 use crate::code::Pc;
 use crate::exec::Vm;
 use crate::jdk::{self, Owner};
-use crate::location::Location;
 use crate::program::Fate;
 use crate::reduce::{Assumption, Audience};
 use crate::state::Cell;

@@ -41,7 +41,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
     }
     freeze_finals(class, &method.name, &mut bytecode);
     if class.origin == Origin::User {
-        surroundings::weaken_updates(program, &mut bytecode);
+        surroundings::weaken_updates(program, class, &mut bytecode);
         tracking::insert(bytecode, program.settings.tracking)
     } else {
         surroundings::note_order(&class.name, &method.name, &mut bytecode);

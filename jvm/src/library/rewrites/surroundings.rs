@@ -4,7 +4,7 @@ use interleaf_classfile::{Bytecode, Constant, Insn, Invoke, Kind, Label, Signatu
 
 use super::native;
 use crate::jdk::SALTED;
-use crate::program::Program;
+use crate::program::{Class, Program};
 
 /// Makes a collection whose order varies say when it is gone through.
 pub fn note_order(class: &str, method: &str, bytecode: &mut Bytecode) {
@@ -14,11 +14,11 @@ pub fn note_order(class: &str, method: &str, bytecode: &mut Bytecode) {
 }
 
 /// Lets each weak compare-and-set of the user's fail. The library's own are all in loops.
-pub fn weaken_updates(program: &Program, bytecode: &mut Bytecode) {
+pub fn weaken_updates(program: &Program, class: &Class, bytecode: &mut Bytecode) {
     for index in 0..bytecode.insns.len() {
         let call @ Insn::Invoke(Invoke::Virtual, callee) = &bytecode.insns[index] else { continue };
         let is_inherited = || {
-            let method = program.resolve_method(callee);
+            let method = program.resolve_method(class, callee);
             method.is_ok_and(|method| {
                 program.class(method.class).name.starts_with("java/util/concurrent/atomic/")
             })
