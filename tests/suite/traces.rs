@@ -120,7 +120,7 @@ fn the_users_field_shows_where_a_library_reads_it_in_the_middle_of_much_work() {
 fn a_long_trace_keeps_the_calls_around_its_switches_and_the_tree_has_them_all() {
     let (run, report) = shopping(&shop(), &["--search=random"], "many");
     let rows = rows(&report);
-    let count = |call: &str| rows.iter().filter(|row| row.contains(call)).count();
+    let count = |call: &str| rows.iter().filter(|row| row.contains(call) && !row.contains("goes on")).count();
     assert!(rows.len() <= 25 && count("count.get(): 0") == 2 && count("count.set(1)") == 2, "{run}");
     run.says(&format!("leaves out {} calls into libraries", 40 - count("shelf.store(")));
     let calls = report["errors"][0]["trace"]["calls"].as_array().unwrap();
