@@ -35,7 +35,11 @@ public final class Hooks extends Thread {
             isWatching = true;
             Thread watcher = new Hooks();
             watcher.setDaemon(false);
-            watcher.start();
+            if (Host.isBeforeSearch()) {
+                Thread_.waitingWatcher = watcher;
+            } else {
+                watcher.start();
+            }
         }
     }
 

@@ -36,7 +36,18 @@ public class Thread_ {
     @Added private CountDownLatch termination;
     @Added public boolean hasLeftGroup;
 
+    /** The thread of `Hooks`, while main runs alone. Starting it sooner would put all of that work into the search. */
+    @Added public static Thread waitingWatcher;
+
     private native void exit();
+
+    @Added private static void startWatcher() {
+        Thread watcher = waitingWatcher;
+        if (watcher != null) {
+            waitingWatcher = null;
+            watcher.start();
+        }
+    }
 
     @Added private Thread self() {
         return (Thread) (Object) this;
@@ -64,6 +75,7 @@ public class Thread_ {
     }
 
     private void start0() {
+        startWatcher();
         if (Vm.isVirtual(self()) && Vm.hasQueue(this)) {
             termination = new CountDownLatch(1);
         }
@@ -86,6 +98,7 @@ public class Thread_ {
     }
 
     @Added public void leave() {
+        startWatcher();
         if (container != null) {
             exit();
         }
