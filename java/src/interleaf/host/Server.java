@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A process that checks one test after another, and so loads JUnit and the project's classes once. It ends when this JVM
@@ -24,6 +25,20 @@ final class Server {
 
     private final Process process = Binary.start(Binary.command(Collections.singletonList("--test-server")).redirectErrorStream(true));
     private final BufferedReader answers = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));
+
+    private Server() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::end));
+    }
+
+    /** Waits for the process, so that it does not outlive the build. */
+    private void end() {
+        try {
+            process.getOutputStream().close();
+            process.waitFor(5, TimeUnit.SECONDS);
+        } catch (IOException | InterruptedException gone) {
+            process.destroyForcibly();
+        }
+    }
 
     /** Tests that run side by side get a server each. */
     static Result ask(List<String> words) {
