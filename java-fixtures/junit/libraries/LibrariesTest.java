@@ -65,7 +65,7 @@ class LibrariesTest {
     @Test
     void awaits() {
         new Thread(count::incrementAndGet).start();
-        await().until(() -> count.get() == 1);
+        await().pollInSameThread().until(() -> count.get() == 1);
     }
 
     // verdict: LibrariesTest#awaitsInVain failed
