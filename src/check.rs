@@ -8,6 +8,7 @@ mod coverage;
 mod extent;
 mod graph;
 mod induction;
+mod linearize;
 mod linkage;
 mod machine_settings;
 mod mutation;
@@ -22,7 +23,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use interleaf_jvm::{Entry, Listener, Listeners, Machine, Origin, Probing, Program, TESTED_RELEASES};
-use interleaf_scheduler::{Fault, Inspector, Search, System};
+use interleaf_scheduler::{Fault, Inspector, Inspectors, Search, System};
 
 use crate::Config;
 use crate::budget::{Allowance, Budget};
@@ -133,9 +134,10 @@ impl Check {
         let spent = self.located.as_ref().map_or(Duration::ZERO, |located| located.1);
         let clock = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         let mut report = self.blank_report();
-        let fill = || match self.is_induction {
-            true => self.prove(&mut report, clock, observer),
-            false => self.fill(&mut report, clock, shelf, observer),
+        let fill = || match self.config.get(keys::LINEARIZE) {
+            _ if self.is_induction => self.prove(&mut report, clock, observer),
+            Ok(false) => self.fill(&mut report, clock, shelf, observer),
+            Ok(true) | Err(_) => self.linearize(&mut report, clock, observer),
         };
         let filled = panic::catch_unwind(AssertUnwindSafe(fill));
         if filled.is_err() {
@@ -213,7 +215,14 @@ impl Check {
         let (shows_progress, finds_hangs) = (observer.wants_progress(), selection.finds_hangs);
         let searcher =
             Searcher { plan, budget: &budget, shows_progress, finds_hangs, hunts_for_races: false };
-        let explored = self.explore(program, &located, &searcher, &selection, &properties, report);
+        let explored = self.explore(
+            program,
+            (&located, self.entry(&located)),
+            &searcher,
+            &selection,
+            &properties,
+            report,
+        );
         linkage::warn_of_caught_errors(program, report);
         let users =
             program.classes().filter(|class| class.origin == Origin::User && !class.name.contains('$'));
@@ -252,16 +261,31 @@ impl Check {
         }
     }
 
+    fn whole<'a, 'p>(
+        &self,
+        searcher: &'a Searcher<'a>,
+        inspectors: &'a Inspectors<'a, Machine<'p>>,
+        properties: &'a Properties,
+    ) -> Result<Whole<'a, 'p>, Fault> {
+        Ok(Whole {
+            searcher,
+            inspectors,
+            properties,
+            varies_surroundings: self.config.checks(keys::CHECK_SURROUNDINGS)?,
+            explores_memory: self.config.explores_memory()?,
+            is_patient: self.config.checks(keys::CHECK_PATIENCE)?,
+        })
+    }
+
     fn explore(
         &self,
         program: &Program,
-        located: &Located,
+        (located, entry): (&Located, Entry),
         searcher: &Searcher,
         selection: &Selection,
         properties: &Properties,
         report: &mut Report,
     ) -> Result<(), Fault> {
-        let entry = self.entry(located);
         let inspectors = [&selection.listeners as &dyn Inspector<Machine<'_>>];
         let machine = searcher.launch(program, &entry, selection.listeners.clone())?;
         let replayer = Replayer {
@@ -280,14 +304,7 @@ impl Check {
         }
         graph::add(&replayer, searcher, &machine, (&entry, &selection.listeners), report)?;
         replayer.list_outcomes(&Search { hangs: None, ..searcher.search(&inspectors) }, &machine, report)?;
-        let whole = Whole {
-            searcher,
-            inspectors: &inspectors,
-            properties,
-            varies_surroundings: self.config.checks(keys::CHECK_SURROUNDINGS)?,
-            explores_memory: self.config.explores_memory()?,
-            is_patient: self.config.checks(keys::CHECK_PATIENCE)?,
-        };
+        let whole = self.whole(searcher, &inspectors, properties)?;
         let (Verdicts { mut outcome, properties: verdicts }, varied) = whole.search(machine)?;
         report.warnings.extend(varied.iter().filter_map(Varied::warning));
         report.sections.extend(Varied::section(&varied));

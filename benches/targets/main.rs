@@ -3,6 +3,7 @@
 
 mod grading;
 mod limits;
+mod linearizing;
 mod measure;
 mod memory_model;
 
@@ -22,7 +23,7 @@ const LONG: [&str; 3] = ["LockFreeStack 3 3", "BarrierSimulation 8 2 10", "Cache
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 15] = [
+const GROUPS: [Group; 16] = [
     ("small", |bench| bench.against_jpf("small")),
     ("medium", |bench| bench.against_jpf("medium")),
     ("large", |bench| bench.alone("large")),
@@ -38,6 +39,7 @@ const GROUPS: [Group; 15] = [
     ("limits", limits::run),
     ("grading", grading::run),
     ("proofs", Bench::proofs),
+    ("linearize", linearizing::run),
 ];
 
 struct Bench {
@@ -51,6 +53,7 @@ fn main() {
         .arg(Arg::new("groups").num_args(0..).value_parser(GROUPS.map(|group| group.0)))
         .arg(peer("jpf", "JPF, such as 'java -jar RunJPF.jar'"))
         .arg(peer("spin", "SPIN, whose verifiers are then built with cc"))
+        .arg(peer("lincheck", "Lincheck, which gets a class's name and prints `violation` or `passed`"))
         .arg(
             peer("jcstress-tests", "Folders of compiled jcstress tests, and the jars that they need")
                 .value_name("CLASSPATH"),

@@ -76,14 +76,36 @@ impl ClassFile {
         self.parsed().methods.iter().map(|method| self.annotations(method.attributes()).unwrap_or_default())
     }
 
+    /// For each parameter of the method at this index. It is empty if none of them has any.
+    pub fn parameter_annotations(&self, method: usize) -> Vec<Vec<Annotation>> {
+        let attributes = self.parsed().methods[method].attributes();
+        let content = self.shallow_attribute(attributes, "RuntimeVisibleParameterAnnotations");
+        let Ok(Some(AttributeContent::RuntimeVisibleParameterAnnotations(list))) = content else {
+            return Vec::new();
+        };
+        let lists = list.parameters().iter().map(|parameter| {
+            parameter?.annotations().iter().map(|annotation| self.annotation(&annotation?, 0)).collect()
+        });
+        lists.collect::<Result<_, Malformed>>().unwrap_or_default()
+    }
+
+    fn shallow_attribute<'a>(
+        &'a self,
+        attributes: DecodeMany<'a, Attribute<'a>, u16>,
+        name: &str,
+    ) -> Result<Option<AttributeContent<'a>>, Malformed> {
+        let openings = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'@' | b'[')).count();
+        let attribute = self
+            .raw_attribute(attributes, name)?
+            .filter(|attribute| openings(attribute.content()) <= MAX_OPENINGS);
+        Ok(attribute.map(|attribute| attribute.read_content(self.pool())).transpose()?)
+    }
+
     fn annotations<'a>(
         &'a self,
         attributes: DecodeMany<'a, Attribute<'a>, u16>,
     ) -> Result<Vec<Annotation>, Malformed> {
-        let attribute = self.raw_attribute(attributes, "RuntimeVisibleAnnotations")?;
-        let openings = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'@' | b'[')).count();
-        let attribute = attribute.filter(|attribute| openings(attribute.content()) <= MAX_OPENINGS);
-        match attribute.map(|attribute| attribute.read_content(self.pool())).transpose()? {
+        match self.shallow_attribute(attributes, "RuntimeVisibleAnnotations")? {
             Some(AttributeContent::RuntimeVisibleAnnotations(list)) => {
                 list.annotations().iter().map(|annotation| self.annotation(&annotation?, 0)).collect()
             }

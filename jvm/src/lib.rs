@@ -38,9 +38,14 @@ pub use exec::{
 };
 pub use ids::{ClassId, MethodId, Ref};
 pub use interleaf_classfile::arithmetic::{Arithmetic, Operator};
-pub use interleaf_classfile::descriptor::{class_name, descriptor_of};
-pub use interleaf_classfile::{Definition, Kind, Origin, Probe, Probing, Signature};
+pub use interleaf_classfile::descriptor::{PRIMITIVES, class_name, descriptor_of};
+pub use interleaf_classfile::{
+    AccessFlags, Annotation, AnnotationValue, Constant, Definition, Kind, Member, Origin, Probe, Probing,
+    Signature,
+};
 pub use jdk::TESTED_RELEASES;
+pub use library::has_shortcuts;
+pub use linkage::{Argument, Invocation, Note, SLOTS, Script, Turn, define_scenario};
 pub use listener::{Finding, Identities, Listener, Listeners, ObjectId};
 pub use location::Location;
 pub use machine::{Inquiry, Machine, Progress};

@@ -33,6 +33,16 @@ pub(super) fn run(invocation: &Invocation) -> Result<u8, Fault> {
         let mut config =
             invocation.configure(Scope::Bare, harness.filter(|file| has_extension(file, "jpf")))?;
         warnings.extend(config.take_warnings());
+        let key = keys::LINEARIZE_SPECIFICATION;
+        if let Some(name) = config.get(key) {
+            // A check looks for nothing outside its submission, unless it has the whole path.
+            let file = Some(Path::new(name))
+                .filter(|file| has_extension(file, "java") && file.is_file() && harness.is_none());
+            let file = file.ok_or_else(|| {
+                config.invalid(key, "name the .java file of the model answer, and no harness")
+            })?;
+            config.set(key, real(file).to_string_lossy());
+        }
         Course::new(config, harness)
     };
     let grader = Grader {

@@ -40,15 +40,18 @@ impl Invocation {
         let mut words = words.into_iter().peekable();
         let grades = words.next_if_eq(options::GRADE).is_some();
         let mut takes = |word| !grades && words.next_if_eq(word).is_some();
-        // `mutate prove` and `prove mutate` are the same.
-        let (proves, mutates) = (takes(options::PROVE), takes(options::MUTATE));
-        let proves = proves || takes(options::PROVE);
-        let tests = !mutates && !proves && takes(options::TEST);
+        // `mutate` may stand before or after the others.
+        let mutates = takes(options::MUTATE);
+        let proves = takes(options::PROVE);
+        let linearizes = !proves && takes(options::LINEARIZE);
+        let mutates = mutates || takes(options::MUTATE);
+        let tests = !mutates && !proves && !linearizes && takes(options::TEST);
         let mut command = if grades { options::grade() } else { options::command() };
         let mut for_clap = vec![if grades { "interleaf grade" } else { "interleaf" }.to_owned()];
         if !mutates
             && !proves
             && !tests
+            && !linearizes
             && words.peek().is_some_and(|first| command.find_subcommand(first).is_some())
         {
             for_clap.extend(&mut words);
@@ -103,6 +106,9 @@ impl Invocation {
         }
         let matches = command.try_get_matches_from_mut(for_clap)?;
         let mutates = mutates || grades && matches.get_flag("mutate");
+        if linearizes || grades && matches.contains_id("specification") {
+            settings.push(format!("{}=true", keys::LINEARIZE.name));
+        }
         let build = Build::default();
         Ok(Self {
             matches,
@@ -129,6 +135,9 @@ impl Invocation {
             }
             if option.key.starts_with("junit.") && !self.tests {
                 return Err(Fault::BadInput(format!("--{} belongs to `interleaf test`", option.long)));
+            }
+            if option.key.starts_with("linearize.") && !config.get(keys::LINEARIZE)? {
+                return Err(Fault::BadInput(format!("--{} belongs to `interleaf linearize`", option.long)));
             }
             config.set(option.key, value);
         }

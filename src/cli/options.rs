@@ -51,6 +51,15 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
     option("executions", Named("N"), keys::JUNIT_EXECUTIONS, "With test: pass, as no proof, after N sampled executions"),
     option("preemptions", Named("N"), keys::JUNIT_PREEMPTIONS, "With test: pass, as no proof, after all schedules with up to N preemptions"),
     option("seconds", Named("N"), keys::JUNIT_SECONDS, "With test: pass, as no proof, if the search has not ended in N seconds"),
+    option("operations", Named("NAMES"), keys::LINEARIZE_OPERATIONS, "With linearize: the methods to call, such as put,take [default: the public ones]"),
+    option("constructor", Named("VALUES"), keys::LINEARIZE_CONSTRUCTOR, "With linearize: the constructor's arguments [default: small ones]"),
+    option("values", Named("VALUES"), keys::LINEARIZE_VALUES, "With linearize: the arguments to try [default: 1,2]"),
+    option("single-thread", Named("NAMES"), keys::LINEARIZE_SINGLE_THREAD, "With linearize: methods that only one thread calls, such as offer,poll+peek"),
+    option("specification", Named("CLASS"), keys::LINEARIZE_SPECIFICATION, "With linearize or grade: the class that gives the right results"),
+    option("calls", Named("N"), keys::LINEARIZE_CALLS, "With linearize: search all scenarios of up to N calls [default: 4 to 6]"),
+    option("sample", Named("N"), keys::LINEARIZE_SAMPLE, "With linearize: then try N executions of larger scenarios"),
+    option("scenario", Named("CALLS"), keys::LINEARIZE_SCENARIO, "With linearize: search only this one, such as 'put(1) ; take() | take() ;'"),
+    option("program", Output, keys::LINEARIZE_PROGRAM, "With linearize: write the failing scenario as a Java program"),
     option("save-schedule", Output, keys::SCHEDULE_SAVE, "Save the failing schedule"),
     option("replay", Named("FILE"), keys::SCHEDULE_REPLAY, "Run a saved schedule instead of searching"),
     option("html", Output, keys::REPORT_HTML, "Write the report as a page that steps through the trace"),
@@ -65,11 +74,24 @@ pub(super) const KEY_OPTIONS: &[KeyOption] = &[
 pub(super) const MUTATE: &str = "mutate";
 pub(super) const PROVE: &str = "prove";
 pub(super) const TEST: &str = "test";
+pub(super) const LINEARIZE: &str = "linearize";
 pub(super) const GRADE: &str = "grade";
 
 /// The options of a check that `grade` lists in its help.
-const FOR_GRADING: [&str; 9] =
-    ["jdk", "classpath", "encoding", "jobs", "time-limit", "memory-limit", "shard", "classes", "junit-xml"];
+const FOR_GRADING: [&str; 12] = [
+    "specification",
+    "operations",
+    "constructor",
+    "jdk",
+    "classpath",
+    "encoding",
+    "jobs",
+    "time-limit",
+    "memory-limit",
+    "shard",
+    "classes",
+    "junit-xml",
+];
 
 const USAGE: &str = "\
 interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
@@ -77,6 +99,7 @@ interleaf [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar)
        interleaf test [options] [-Dkey=value ...] [Class | Class#method | package ...]
        interleaf mutate [options] [+key=value ...] (app.jpf | MainClass | Main.java | app.jar) [arguments]
        interleaf [mutate] prove [options] +property.invariant=... (app.jpf | Class | File.java)
+       interleaf [mutate] linearize [options] [--operations a,b,c] (app.jpf | Class | File.java)
        interleaf grade [--harness Harness.java ...] --out DIR [options] [+key=value ...] folder
        interleaf <command>";
 
@@ -89,6 +112,7 @@ Examples:
                                           Look for data races too
   interleaf test --build                  Check the JUnit tests of this Maven or Gradle project
   interleaf mutate Main.java              See whether the check catches seeded faults
+  interleaf linearize Stack.java          Check that a class is thread-safe, with no harness
   interleaf prove '+property.invariant=count >= 0' Buffer.java
                                           Prove an invariant for any number of threads
   interleaf --junit-xml out.xml handins   Check every .jpf file under a folder
@@ -158,23 +182,23 @@ fn verbose() -> Arg {
     flag("verbose").short('v').action(ArgAction::Count).help("Log what interleaf does; -vv logs more")
 }
 
-fn subcommands() -> [Command; 7] {
+fn subcommands() -> [Command; 8] {
+    // Only for the help and the completions: `Invocation` takes these words out before clap sees them.
+    let check = |name: &'static str, about: &'static str| {
+        Command::new(name)
+            .about(about)
+            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
+            .args(KEY_OPTIONS.iter().map(KeyOption::argument))
+    };
     [
         grade(),
-        // Only for the help and the completions: `Invocation` takes these words out before clap sees them.
-        Command::new(MUTATE)
-            .about("Verify a program, then seed one fault at a time: 0 all caught, 1 some survive, else 3")
-            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
-            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
-        Command::new(PROVE)
-            .about("Prove a class's invariant by induction, with z3: 0 inductive, 3 not inductive")
-            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
-            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
-        Command::new(TEST)
-            .about("Check JUnit tests, each by itself")
-            .arg(Arg::new("target").num_args(0..).value_hint(ValueHint::AnyPath))
-            .arg(build())
-            .args(KEY_OPTIONS.iter().map(KeyOption::argument)),
+        check(
+            MUTATE,
+            "Verify a program, then seed one fault at a time: 0 all caught, 1 some survive, else 3",
+        ),
+        check(LINEARIZE, "Check that a class's methods behave as if threads called them one at a time"),
+        check(PROVE, "Prove a class's invariant by induction, with z3: 0 inductive, 3 not inductive"),
+        check(TEST, "Check JUnit tests, each by itself").arg(build()),
         Command::new("init")
             .about("Write a commented .jpf file")
             .arg(Arg::new("class").value_name("MainClass").default_value("Main").help("The class to check")),

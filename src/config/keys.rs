@@ -144,6 +144,20 @@ keys! {
     JUNIT_EXECUTIONS: Positive = "junit.executions";
     JUNIT_PREEMPTIONS: Integer<u32> = "junit.preemptions";
     JUNIT_SECONDS: Positive = "junit.seconds";
+    // Linearizability
+    LINEARIZE: Flag = "linearize" or "false";
+    LINEARIZE_OPERATIONS: Text = "linearize.operations";
+    LINEARIZE_CONSTRUCTOR: Text = "linearize.constructor";
+    LINEARIZE_VALUES: Text = "linearize.values";
+    LINEARIZE_VALUES_NAMED: Text = "linearize.values.*";
+    LINEARIZE_SINGLE_THREAD: List = "linearize.single_thread";
+    LINEARIZE_SPECIFICATION: FileName = "linearize.specification";
+    LINEARIZE_CALLS: Positive = "linearize.calls";
+    LINEARIZE_PARALLEL: Positive = "linearize.parallel";
+    LINEARIZE_THREADS: Positive = "linearize.threads";
+    LINEARIZE_SAMPLE: Positive = "linearize.sample";
+    LINEARIZE_SCENARIO: Text = "linearize.scenario";
+    LINEARIZE_PROGRAM: Output = "linearize.program";
     // Seeded faults and coverage
     MUTATE_INCLUDE: PatternList = "mutate.include";
     MUTATE_EXCLUDE: PatternList = "mutate.exclude";

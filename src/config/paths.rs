@@ -90,7 +90,7 @@ impl Config {
         if !self.speaks_for_application(key) {
             bases = vec![self.own_folder()];
         }
-        if !self.is_confined {
+        if !self.is_confined || self.is_typed(key) && Path::new(name).is_absolute() {
             bases.insert(if self.is_typed(key) { 0 } else { bases.len() }, Path::new(""));
         }
         bases.iter().map(|base| base.join(name)).collect()

@@ -33,7 +33,7 @@ pub struct OwnProgram {
 
 pub fn list(submission: &Submission, teachers: &Config) -> Result<Vec<OwnProgram>, Fault> {
     let plain = |class: String| OwnProgram { title: class.clone(), program: Ok((class, teachers.clone())) };
-    if let Some(target) = teachers.get(keys::TARGET) {
+    if let Some(target) = teachers.get(keys::TARGET).or(teachers.get(keys::LINEARIZE_SPECIFICATION)) {
         return Ok(vec![plain(class_named(submission, target)?)]);
     }
     let files = submission.config_files();

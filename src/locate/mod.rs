@@ -62,6 +62,11 @@ pub(crate) fn locate(
         }));
     };
     let (jdk, mut places) = (jdk::find(config)?, Places::of(config));
+    if target.starts_with("java.") && is_class_name(target) {
+        let (class, file, class_path) =
+            (target.to_owned(), "the JDK".to_owned(), config.get(keys::CLASSPATH).found);
+        return Ok(Located { jdk, class, file, class_path, source_path: Vec::new(), warnings: Vec::new() });
+    }
     let (mut classes, main) = if has_extension(Path::new(target), "java") {
         let file = target_file(config, target)?;
         let text = source_text::read(&file, config.get(keys::SOURCE_ENCODING)?)

@@ -205,7 +205,14 @@ impl Narrator<'_, '_, '_> {
         let is_users = is_in_own_code(&moment.stack) || self.names.is_users(cell) && usage.is_written(cell);
         let is_wiring =
             !is_write && matches!(value, Value::Ref(object) if !object.is_null()) && usage.is_steady(cell);
-        if !is_users || is_wiring || !self.script.is_variable(cell) || self.names.is_switch_table(cell.object)
+        // The fields that an overlay adds to a `VarHandle` are read at the caller's line.
+        let is_added =
+            self.script.view.program.field_of(cell.location).is_some_and(|field| field.is_injected);
+        if !is_users
+            || is_added
+            || is_wiring
+            || !self.script.is_variable(cell)
+            || self.names.is_switch_table(cell.object)
         {
             return false;
         }

@@ -34,6 +34,16 @@ impl Own {
         };
         let on_class_path = || program.classes().filter(|class| class.origin == Origin::User);
         let mut own: FxHashSet<_> = on_class_path().filter(is_own).map(|class| class.id).collect();
+        // The subject of `linearize` can be the JDK's.
+        let subject = located.class.replace('.', "/");
+        own.extend(
+            program
+                .classes()
+                .filter(|class| {
+                    class.origin == Origin::Library && class.name.split('$').next() == Some(&subject)
+                })
+                .map(|class| class.id),
+        );
         if own.is_empty() {
             own.extend(on_class_path().map(|class| class.id));
         }

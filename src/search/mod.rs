@@ -21,7 +21,7 @@ use self::growth::Survey;
 pub(crate) use self::plan::Plan;
 use self::plan::Ranking;
 pub(crate) use self::progress::ProgressLine;
-pub(crate) use self::surroundings::{Varied, needs};
+pub(crate) use self::surroundings::{Varied, changes_for, needs};
 pub(crate) use self::whole::{Verdicts, Whole};
 use crate::budget::{self, Allowance, Budget};
 use crate::report::{Block, Section};

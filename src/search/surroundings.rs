@@ -23,7 +23,7 @@ pub(crate) enum Extent {
     Fails(String),
 }
 
-pub(super) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Vec<Change> {
+pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Vec<Change> {
     use Assumption::*;
     let mut changes = Vec::new();
     for assumption in assumptions {

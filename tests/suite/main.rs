@@ -15,6 +15,7 @@ mod junit;
 mod layers;
 mod library;
 mod limits;
+mod linearizing;
 mod locating;
 mod manual;
 mod mutation;

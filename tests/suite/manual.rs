@@ -173,6 +173,7 @@ fn the_commands_in_the_readmes_table_run() {
             "Lock.java",
             "class Lock { static boolean leftInside; public static void main(String[] a) { leftInside = true; } }",
         ),
+        ("Counter.java", "class Counter { private int n; public int next() { return ++n; } }"),
         ("app.jpf", "target = Main"),
         ("checks/app.jpf", "target = Main"),
         ("checks/Main.java", &main_class("")),

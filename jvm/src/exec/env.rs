@@ -5,7 +5,7 @@ use interleaf_scheduler::Fault;
 use super::calls::Stack;
 use super::native::NativeFunction;
 use super::trail::{Counters, Journal};
-use super::{Counter, Failure, Halted, Maker, Mode, Refusal, Thrown, Vm};
+use super::{Counter, Failure, Halted, Happening, Maker, Mode, Refusal, Thrown, Vm};
 use crate::access_mode::Order;
 use crate::ids::{MethodId, Ref};
 use crate::operation::{Detail, Flow, OnLock, OnRun, Operation, Stop, What};
@@ -248,6 +248,11 @@ impl<'p> Env<'_, 'p> {
         let is_muted = self.is_muted();
         self.0.trail.output.add(&self.0.state, text, ends_line, is_muted);
         Ok(())
+    }
+
+    /// Tells the listeners something, without being an action.
+    pub fn tell(&mut self, what: What) {
+        self.0.observed.push(Happening { thread: self.current(), stack: Vec::new(), what });
     }
 
     /// The log of the trackers, unless this step is left out of it.

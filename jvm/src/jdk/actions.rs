@@ -243,6 +243,12 @@ const ROLES: &[(&str, Roles)] = &[
     ),
 ];
 
+/// Whether some methods of this class, or of one nested in it, run as one action.
+pub fn has_actions(class: &str) -> bool {
+    let name = class.strip_prefix("java/util/concurrent/");
+    ROLES.iter().any(|(known, _)| known.split('$').next() == name)
+}
+
 /// Stands for each public instance method that is in no earlier list.
 const OTHER_PUBLIC: &str = "*";
 

@@ -6,7 +6,7 @@ mod draws;
 mod races;
 mod tasks;
 
-pub use actions::{Family, Role, TASKS, only_adds, role_of};
+pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
 pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
 pub use races::{Owner, has_deliberate_races, is_racy_cache, is_trusted, owner_of};
 pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};

@@ -13,6 +13,7 @@ use interleaf_classfile::{
 use interleaf_scheduler::Fault;
 
 pub use natives::link as link_native;
+pub use overlays::has_shortcuts;
 
 use crate::program::{Method, Program, Settings, Sources, Tailor};
 use crate::{linkage, mutation};

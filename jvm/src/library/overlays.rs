@@ -7,6 +7,13 @@ use interleaf_scheduler::Fault;
 use crate::jdk;
 use crate::program::runtime_class;
 
+/// Whether a search leaves out steps inside this class of the JDK, unless it is the reference search.
+pub fn has_shortcuts(class: &str) -> bool {
+    let is_laid_over =
+        class.starts_with("java/util/concurrent/") && runtime_class(&overlay::name_for(class)).is_some();
+    is_laid_over || jdk::has_actions(class)
+}
+
 pub fn lay_over(class: &mut Definition, release: u16, uses_models: bool) -> Result<(), Fault> {
     let Some(bytes) = runtime_class(&overlay::name_for(&class.name)) else { return Ok(()) };
     let file = ClassFile::parse(bytes, Origin::Runtime).expect("javac made it");

@@ -9,6 +9,7 @@ mod linkable;
 mod memory;
 mod records;
 mod reflective;
+mod scenario;
 mod stress;
 mod switches;
 
@@ -19,6 +20,7 @@ pub use entry::entry_point;
 pub use linkable::{Misfit, check_reference, select_checked};
 pub use memory::unsafe_accessor;
 pub use reflective::{proxy_class, reflective_call};
+pub use scenario::{Argument, Invocation, Note, SLOTS, Script, Turn, define_scenario};
 
 use crate::access_mode::AccessMode;
 use crate::program::{CALL_SITE_MARK, Class, Method, Program};

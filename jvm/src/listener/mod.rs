@@ -36,6 +36,11 @@ pub trait Listener: Send + Sync + 'static {
 
     /// Says what is wrong with the current state.
     fn judge(&self, event: Event, memory: &Self::Memory, view: View<'_, '_>) -> Vec<Self::Finding>;
+
+    /// Whether the threads may get no further than they are. A loop in which they stay is then no hang.
+    fn lets_threads_wait(&self, _memory: &Self::Memory) -> bool {
+        false
+    }
 }
 
 /// What a listener objects to. It is displayed as the error's details.

@@ -47,6 +47,11 @@ impl Listeners {
         Memory { values, hash: hasher.digest128(), objects: identities.0 }
     }
 
+    pub(crate) fn let_threads_wait(&self, view: View<'_, '_>) -> bool {
+        let mut memories = self.0.iter().zip(view.remembered().into_iter().flat_map(|memory| &memory.values));
+        memories.any(|(listener, memory)| listener.lets_wait(memory))
+    }
+
     #[inline]
     pub(crate) fn judge(&self, event: Event, view: View<'_, '_>, violations: &mut Vec<Violation>) {
         for (index, listener) in self.0.iter().enumerate() {
@@ -65,6 +70,8 @@ trait AnyListener: Send + Sync {
     fn name(&self) -> &str;
 
     fn observed(&self) -> Observed;
+
+    fn lets_wait(&self, memory: &AnyMemory) -> bool;
 
     fn hear_all(
         &self,
@@ -95,6 +102,10 @@ impl<L: Listener> AnyListener for L {
 
     fn observed(&self) -> Observed {
         self.observes()
+    }
+
+    fn lets_wait(&self, memory: &AnyMemory) -> bool {
+        typed::<L>(Some(memory)).is_some_and(|memory| self.lets_threads_wait(memory))
     }
 
     fn hear_all(

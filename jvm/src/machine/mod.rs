@@ -131,6 +131,7 @@ impl<'p> Machine<'p> {
             && !self.vm.state.variation.is_weak
             && !settings.watch_from_start
             && !settings.observed.has_actions()
+            && !settings.observed.notes
             && self.vm.reducer.levels.reduction() == Reduction::Full
             && !self.needs_order()
     }
@@ -148,6 +149,11 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn view(&self) -> View<'_, 'p> {
         View::of(&self.vm)
+    }
+
+    /// Whether some listener says that the threads may stay as they are.
+    pub fn lets_threads_wait(&self) -> bool {
+        self.listeners.let_threads_wait(self.view())
     }
 
     /// For a property that looks at the current state.

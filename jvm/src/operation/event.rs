@@ -1,6 +1,7 @@
 //! What an operation did, for traces and listeners.
 
 use crate::ids::{MethodId, Ref};
+use crate::linkage::Note;
 use crate::program::Program;
 use crate::state::{Cell, Value};
 
@@ -48,11 +49,17 @@ pub enum What {
     /// Enters or leaves a method that a listener observes.
     Call(MethodId),
     Return(MethodId),
+    /// What a scenario tells the listeners: see [`Note`](crate::Note). No recording has these.
+    Note(i32, Option<String>),
     /// Jumps or calls. Only a recording of loops has these.
     Jump,
 }
 
 impl What {
+    pub fn note(&self) -> Option<Note<'_>> {
+        if let What::Note(number, text) = self { Note::read(*number, text) } else { None }
+    }
+
     pub(crate) fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {
         use What::*;
         let refs = match self {
@@ -66,7 +73,7 @@ impl What {
             Share(object) | Unshare(object) | Inquire(object) | Initialize(object) => [Some(object), None],
             Interrupt(object) | Park(object) | Throw(object) => [Some(object), None],
             Start(_) | Join(_) | End | Unpark(_) | Sleep | TimeOut | Choose(_) | Print(_) | Call(_)
-            | Return(_) | Jump => [None, None],
+            | Return(_) | Note(..) | Jump => [None, None],
         };
         refs.into_iter().flatten()
     }
@@ -86,7 +93,7 @@ impl What {
                 observed.locks
             }
             Start(_) | Join(_) | End | Interrupt(_) | Park(_) | Unpark(_) => observed.threads,
-            Call(_) | Return(_) => true,
+            Call(_) | Return(_) | Note(..) => true,
             Miss { .. }
             | Inquire(_)
             | Initialize(_)

@@ -26,6 +26,9 @@ pub struct Observed {
     pub exits: bool,
     /// The failures of tasks that nobody has read.
     pub task_failures: bool,
+    /// The [notes](crate::Note) of a scenario. They end no step: a call is heard as late, and a return as early, as
+    /// the step allows. So steps with notes must be tried in every order, even if they share nothing.
+    pub notes: bool,
 }
 
 impl Observed {
@@ -37,8 +40,18 @@ impl Observed {
             }
             (one, other) => one.or(other),
         };
-        let Observed { fields, elements, locks, calls, threads, races, assertions, exits, task_failures } =
-            self;
+        let Observed {
+            fields,
+            elements,
+            locks,
+            calls,
+            threads,
+            races,
+            assertions,
+            exits,
+            task_failures,
+            notes,
+        } = self;
         Observed {
             fields: either(fields, other.fields),
             elements: elements || other.elements,
@@ -49,6 +62,7 @@ impl Observed {
             assertions: assertions || other.assertions,
             exits: exits || other.exits,
             task_failures: task_failures || other.task_failures,
+            notes: notes || other.notes,
         }
     }
 

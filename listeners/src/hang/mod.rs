@@ -55,6 +55,9 @@ impl HangJudge<Machine<'_>> for Hangs {
                 is_certain: true,
             }));
         }
+        if machine.lets_threads_wait() {
+            return Ok(None);
+        }
         let Some(survey) = Survey::take(machine, evidence)? else { return Ok(None) };
         let hang = Hang::of(&survey, machine.view(), evidence.another_ends);
         let is_certain = hang.cause != Cause::AnotherExecutionGoesOn;

@@ -30,10 +30,19 @@ public final class Checker {
 
     /** Checks a method without parameters, on a new instance unless it is static. */
     public static Result checkMethod(Class<?> type, String method, List<String> options) {
+        return check(type, "target.entry", method + "()V", options);
+    }
+
+    /** Checks that a class is linearizable. */
+    public static Result checkClass(Class<?> type, List<String> options) {
+        return check(type, "linearize", "true", options);
+    }
+
+    private static Result check(Class<?> type, String key, String value, List<String> options) {
         try {
             Path folder = Files.createTempDirectory("interleaf");
             try {
-                return checkIn(folder, type, method, options);
+                return checkIn(folder, type, key, value, options);
             } finally {
                 for (File file : folder.toFile().listFiles()) {
                     file.delete();
@@ -45,7 +54,8 @@ public final class Checker {
         }
     }
 
-    private static Result checkIn(Path folder, Class<?> type, String method, List<String> options) throws IOException {
+    private static Result checkIn(Path folder, Class<?> type, String key, String value, List<String> options)
+            throws IOException {
         Path config = folder.resolve("test.jpf");
         Path resultFile = folder.resolve("result.properties");
         Path reportFile = folder.resolve("report.txt");
@@ -53,7 +63,7 @@ public final class Checker {
         // These go in a file, as a class path can be too long for a command line.
         Properties settings = new Properties();
         settings.setProperty("target", type.getName());
-        settings.setProperty("target.entry", method + "()V");
+        settings.setProperty(key, value);
         settings.setProperty("classpath", ThisJvm.classPath(type.getClassLoader()));
         settings.setProperty("report.test_result.file", resultFile.toString());
         Binary.ownJdk().ifPresent(home -> settings.setProperty("jdk", home));

@@ -35,6 +35,7 @@ mod objects;
 mod outside;
 mod random;
 mod reflection;
+mod scenario;
 mod surroundings;
 mod synchronizers;
 mod tasks;
@@ -88,6 +89,7 @@ const TABLES: &[Table] = &[
     objects::NATIVES,
     outside::NATIVES,
     random::NATIVES,
+    scenario::NATIVES,
     reflection::classes::NATIVES,
     reflection::loading::NATIVES,
     reflection::members::NATIVES,

@@ -1,0 +1,12 @@
+/** Volatile is not atomic. */
+public class RacyCounter {
+    private volatile int value;
+
+    public int increment() {
+        return ++value;
+    }
+
+    public int get() {
+        return value;
+    }
+}
