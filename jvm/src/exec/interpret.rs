@@ -254,11 +254,13 @@ impl Vm<'_> {
             || self.reducer.levels.is_known_free(location, is_write) && self.skips_free_accesses
     }
 
-    /// `element_bytes` is `None` for a field.
+    /// `element_bytes` is `None` for a field. The cell comes in registers: to copy one whose fields have just been
+    /// stored stalls the processor.
     #[inline(never)]
     fn access(
         &mut self,
-        cell: Cell,
+        (object, location): (Ref, Location),
+        offset: u64,
         order: Order,
         descriptor: u8,
         element_bytes: Option<u8>,
@@ -267,7 +269,7 @@ impl Vm<'_> {
         let mode = AccessMode { change: if written.is_some() { Change::Set } else { Change::Get }, order };
         let operands = [written.unwrap_or_default(), 0];
         self.commit_inline(&Operation::Access(Access {
-            cell,
+            cell: Cell { object, offset, location },
             mode,
             descriptor,
             element_bytes,
@@ -281,7 +283,7 @@ impl Vm<'_> {
         if self.is_unseen(cell.object, cell.location, false) {
             return Ok(self.heap().get(cell.object, cell.slot()));
         }
-        self.access(cell, order, b'J', None, None)
+        self.access((cell.object, cell.location), cell.offset, order, b'J', None, None)
     }
 
     #[inline(always)]
@@ -290,7 +292,15 @@ impl Vm<'_> {
             self.state.objects.set_slot(cell.object, cell.slot(), value, is_ref);
             return Ok(());
         }
-        self.access(cell, order, if is_ref { b'L' } else { b'J' }, None, Some(value)).map(drop)
+        self.access(
+            (cell.object, cell.location),
+            cell.offset,
+            order,
+            if is_ref { b'L' } else { b'J' },
+            None,
+            Some(value),
+        )
+        .map(drop)
     }
 
     /// The cell of an element of `BYTES` bytes, if the index is in range.
@@ -313,7 +323,14 @@ impl Vm<'_> {
         if self.is_unseen(array, cell.location, false) {
             return Ok(self.heap().get_part(array, cell.offset, BYTES));
         }
-        self.access(cell, Order::Plain, Access::descriptor_of_size(BYTES), Some(BYTES as u8), None)
+        self.access(
+            (cell.object, cell.location),
+            cell.offset,
+            Order::Plain,
+            Access::descriptor_of_size(BYTES),
+            Some(BYTES as u8),
+            None,
+        )
     }
 
     #[inline(always)]
@@ -323,8 +340,15 @@ impl Vm<'_> {
             self.state.objects.heap.set_part(array, cell.offset, BYTES, value);
             return Ok(());
         }
-        self.access(cell, Order::Plain, Access::descriptor_of_size(BYTES), Some(BYTES as u8), Some(value))
-            .map(drop)
+        self.access(
+            (cell.object, cell.location),
+            cell.offset,
+            Order::Plain,
+            Access::descriptor_of_size(BYTES),
+            Some(BYTES as u8),
+            Some(value),
+        )
+        .map(drop)
     }
 
     #[inline]
@@ -337,7 +361,15 @@ impl Vm<'_> {
             self.state.objects.set_ref(array, ARRAY_HEADER_WORDS + index, value);
             return Ok(());
         }
-        self.access(cell, Order::Plain, b'L', Some(8), Some(value.word())).map(drop)
+        self.access(
+            (cell.object, cell.location),
+            cell.offset,
+            Order::Plain,
+            b'L',
+            Some(8),
+            Some(value.word()),
+        )
+        .map(drop)
     }
 
     #[inline(never)]

@@ -156,8 +156,13 @@ impl Footprints {
     #[inline]
     pub fn finish(&mut self, conflicts: &mut Vec<Conflict>) {
         self.is_active = false;
-        for part in self.parts.iter().filter(|part| part.touches.len() > SCANNED_TOUCHES) {
-            self.touches[part.touches.clone()].sort_unstable_by_key(|touch| touch.cell.key());
+        for part in self.parts.iter_mut().filter(|part| part.touches.len() > SCANNED_TOUCHES) {
+            // A loop whose touches share a place in `recent` repeats them, and each pair would be a conflict.
+            let mut distinct = self.touches[part.touches.clone()].to_vec();
+            distinct.sort_unstable_by_key(|touch| (touch.cell.key(), touch.pc, touch.is_write));
+            distinct.dedup();
+            part.touches.end = part.touches.start + distinct.len();
+            self.touches[part.touches.clone()].copy_from_slice(&distinct);
         }
         for writer in self.parts.iter().filter(|part| part.written != 0) {
             let can_overlap = |other: &&Part| {

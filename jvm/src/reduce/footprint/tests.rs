@@ -97,3 +97,22 @@ fn only_the_locks_of_one_step_are_nested() {
     assert!(!has_cycle(&[&[1], &[2], &[1]]));
     assert!(!has_cycle(&[&[2, 1], &[2, 1]]));
 }
+
+#[test]
+fn loops_that_repeat_their_touches_have_few_conflicts() {
+    let (mut footprints, mut conflicts) = (Footprints::default(), Vec::new());
+    let touch = |pc| Touch {
+        cell: Cell::field(Ref(8), 2, Location(1)),
+        pc,
+        is_write: true,
+        is_plain: true,
+        in_section: false,
+    };
+    footprints.begin();
+    for thread in 0..2 {
+        footprints.begin_step(Choice { thread, option: 0 });
+        (0..1000).for_each(|round| footprints.add(touch(round % 2 * 256)));
+    }
+    footprints.finish(&mut conflicts);
+    assert_eq!(conflicts.len(), 4);
+}
