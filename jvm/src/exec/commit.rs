@@ -133,6 +133,8 @@ impl Vm<'_> {
                 Role::Apart => return None,
                 // A map compares keys and values by code of theirs, such as a list's.
                 Role::Action(Family::Maps) if is_in_other_class => return None,
+                // The program can tell whether a thread has had to wait for the queue's lock.
+                Role::Action(Family::Queues) if levels.is_exposed(Location::WAITS) => {}
                 Role::Action(family) if holds(family) => action = Some(depth),
                 Role::Signal(family) if holds(family) => mover = Some(Mover::Release),
                 Role::Receipt(family) if holds(family) => mover = Some(Mover::Free),
