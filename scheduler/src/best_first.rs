@@ -180,7 +180,7 @@ pub fn search<S: System>(round: &Round<S>, system: &mut S, order: Order) -> Resu
             expander.expand(&mut walker, cursor.mark(), &mut tree)?;
             if tree.nodes.len() == known_nodes && !is_trapped {
                 let is_open = search.hangs.is_some() && !walker.saw_way_out;
-                leaves.extend((is_open || expander.has_last_resorts(&walker)).then_some(node));
+                leaves.extend((is_open || walker.system.has_last_resorts()).then_some(node));
             }
             while let Some(limit) = order.queue_limit.filter(|&limit| tree.queue.len() > limit) {
                 tree.queue.pop_last();

@@ -218,7 +218,7 @@ impl<'a, S: System> Worker<'a, S> {
             }
             if let [choice] = self.expander.choices[..]
                 && !self.walker.expands_lone_choice()
-                && !self.expander.has_last_resorts(&self.walker)
+                && !self.walker.system.has_last_resorts()
             {
                 let goes_on = self.walker.try_step(choice)?;
                 self.walker.path.push(choice);
@@ -232,7 +232,7 @@ impl<'a, S: System> Worker<'a, S> {
             self.expander.expand(&mut self.walker, &mark, &mut self.stack)?;
             let is_leaf = !self.close_state(start, mark);
             self.escapes.note(&mut self.walker, state, is_leaf)?;
-            if is_leaf && self.expander.has_last_resorts(&self.walker) && self.enter_trap()? {
+            if is_leaf && self.walker.system.has_last_resorts() && self.enter_trap()? {
                 self.visit_trapped()?;
             }
             return Ok(());
@@ -270,7 +270,7 @@ impl<'a, S: System> Worker<'a, S> {
             );
         }
         self.close_state(start, mark);
-        if !is_trapped && self.expander.has_last_resorts(&self.walker) && self.enter_trap()? {
+        if !is_trapped && self.walker.system.has_last_resorts() && self.enter_trap()? {
             self.visit_in_order(true)?;
         }
         Ok(())

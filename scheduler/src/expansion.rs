@@ -68,11 +68,6 @@ impl Expander {
     }
 
     #[inline]
-    pub fn has_last_resorts<S: System>(&mut self, walker: &Walker<S>) -> bool {
-        !self.list_last_resorts(walker).is_empty()
-    }
-
-    #[inline]
     pub fn list_last_resorts<S: System>(&mut self, walker: &Walker<S>) -> &[Choice] {
         self.last_resorts.clear();
         walker.system.last_resorts(&mut self.last_resorts);

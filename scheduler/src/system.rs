@@ -52,6 +52,21 @@ pub trait System: Send + Sized {
     /// In a state with no other choice, `choices` lists them instead.
     fn last_resorts(&self, _choices: &mut Vec<Choice>) {}
 
+    /// The choices, and after them the last resorts.
+    fn all_choices(&self) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        self.choices(&mut choices);
+        self.last_resorts(&mut choices);
+        choices
+    }
+
+    #[inline]
+    fn has_last_resorts(&self) -> bool {
+        let mut last_resorts = Vec::new();
+        self.last_resorts(&mut last_resorts);
+        !last_resorts.is_empty()
+    }
+
     fn step(&mut self, choice: Choice) -> Result<Step, Fault>;
 
     /// Equal in all forks of one round for states that have the same future.

@@ -172,9 +172,7 @@ impl<S: System> Terrain for Walker<'_, S> {
         if self.is_past_depth_limit(self.path.len() + depth) {
             return Ok(None);
         }
-        let start = choices.len();
-        self.system.last_resorts(choices);
-        if choices.drain(start..).len() == 0 || self.raise(state, 0)? & SETTLED != 0 {
+        if !self.system.has_last_resorts() || self.raise(state, 0)? & SETTLED != 0 {
             return Ok(None);
         }
         self.system.choices(choices);

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use interleaf_jvm::{Entry, Listeners, Machine, Observed, Program, Sources};
+use interleaf_jvm::{Entry, Listeners, Machine, Observed};
 use interleaf_scheduler::{Fault, Search};
 
-use crate::api;
 use crate::config::keys;
 use crate::properties::{Formulas, Properties};
 use crate::replay::{Charter, Replayer};
@@ -34,8 +33,7 @@ pub fn add<'p>(
         let mut settings = machine.program.settings.clone();
         settings.observed = settings.observed.and(Observed { fields, elements: true, ..Observed::default() });
         settings.watched_regions.clear();
-        let sources = Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path };
-        let mut program = Program::open(&sources, settings)?;
+        let mut program = located.open(settings)?;
         let properties = Properties::bind(Formulas::read(config)?, &mut program, located)?;
         let watched = searcher.launch(&program, entry, listeners.clone())?;
         match charter.chart_alone(&Search { hangs: None, ..searcher.search(&[listeners]) }, &watched, &properties)? {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use interleaf_jvm::{Activity, Program, Settings, Sources};
+use interleaf_jvm::{Activity, Program, Settings};
 use interleaf_scheduler::Fault;
 
+use crate::Config;
 use crate::config::Patterns;
 use crate::locate::Located;
-use crate::{Config, api};
 
 /// The keys that have no say in how a class is loaded or a method is translated.
 const INCIDENTAL_KEYS: &str = "target,target.*,junit.*,vm.property.*,schedule.*,search.class,search.bound,\
@@ -43,10 +43,7 @@ impl Shelf {
                     program.settings = settings;
                     program
                 }
-                None => Program::open(
-                    &Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path },
-                    settings,
-                )?,
+                None => located.open(settings)?,
             };
         Ok(&mut self.0.insert((label, program)).1)
     }

@@ -16,6 +16,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use interleaf_jvm::{Program, Settings, Sources};
 use interleaf_scheduler::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ pub(crate) use self::missing::class_names_in;
 use crate::budget::Budget;
 use crate::compiler::{self, Compiler, Request};
 use crate::config::keys;
-use crate::{Config, source_text};
+use crate::{Config, api, source_text};
 use jar::Jar;
 use jdk::Toolchain;
 use places::{MainFile, Places};
@@ -133,6 +134,10 @@ fn undeclared(source: &Path, target: &str) -> Fault {
 }
 
 impl Located {
+    pub fn open(&self, settings: Settings) -> Result<Program, Fault> {
+        Program::open(&Sources { api: api::CLASSES, jdk: &self.jdk, class_path: &self.class_path }, settings)
+    }
+
     /// A warning if the source of `class`, named with dots, was changed after it was compiled.
     pub fn stale_warning(&self, class: &str) -> Option<String> {
         let source = first_holding(&self.source_path, class, "java")?;

@@ -281,9 +281,7 @@ fn rehearse<'p>(
 
 /// The thread's choices, its last resort included.
 pub fn options_of(machine: &Machine, thread: u32) -> Vec<Choice> {
-    let mut choices = Vec::new();
-    machine.choices(&mut choices);
-    machine.last_resorts(&mut choices);
+    let mut choices = machine.all_choices();
     choices.retain(|choice| choice.thread == thread);
     choices
 }

@@ -215,9 +215,7 @@ impl LooseSearch<'_, '_> {
     }
 
     fn moves(&self, progress: Progress) -> Vec<Move> {
-        let mut choices = Vec::new();
-        self.machine.choices(&mut choices);
-        self.machine.last_resorts(&mut choices);
+        let mut choices = self.machine.all_choices();
         let leg = self.legs.get(progress.leg);
         let runner = progress.runner.or(leg.map(|leg| leg.turn.thread));
         choices.sort_by_key(|choice| Some(choice.thread) == runner);

@@ -43,9 +43,6 @@ impl<'p> Whole<'_, 'p> {
     pub fn search(&self, machine: Machine<'p>) -> Result<(Verdicts<'p>, Vec<Varied>), Fault> {
         let first = self.first(machine)?;
         let Statistics { steps, instructions, .. } = first.outcome.statistics;
-        let allowed = |share: &dyn Fn(u64) -> u64| {
-            (share(steps).max(LEAST_ALLOWED.0), share(instructions).max(LEAST_ALLOWED.1))
-        };
         let mut first = self.paced(first, None)?;
         if let Some(weak) = self.weakened(&first)? {
             first = self.paced(self.once(self.searcher, weak), None)?;
@@ -55,7 +52,9 @@ impl<'p> Whole<'_, 'p> {
             return Ok((first, Vec::new()));
         }
         let changes = changes_for(&machine.view().assumptions(), &machine.program.settings);
-        let allowed = allowed(&|spent| spent / VARIATIONS_SHARE / changes.len().max(1) as u64);
+        let share =
+            |spent: u64, least: u64| (spent / VARIATIONS_SHARE / changes.len().max(1) as u64).max(least);
+        let allowed = (share(steps, LEAST_ALLOWED.0), share(instructions, LEAST_ALLOWED.1));
         let mut varied = Vec::new();
         for change in changes {
             if machine.setup_instructions() > allowed.1 && change != Change::SpuriousWaits {

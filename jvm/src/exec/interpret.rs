@@ -254,10 +254,29 @@ impl Vm<'_> {
             || self.reducer.levels.is_known_free(location, is_write) && self.skips_free_accesses
     }
 
-    /// `element_bytes` is `None` for a field. The cell comes in registers: to copy one whose fields have just been
-    /// stored stalls the processor.
-    #[inline(never)]
+    /// `element_bytes` is `None` for a field.
+    #[inline(always)]
     fn access(
+        &mut self,
+        cell: Cell,
+        order: Order,
+        descriptor: u8,
+        element_bytes: Option<u8>,
+        written: Option<u64>,
+    ) -> Flow<u64> {
+        self.commit_access(
+            (cell.object, cell.location),
+            cell.offset,
+            order,
+            descriptor,
+            element_bytes,
+            written,
+        )
+    }
+
+    /// The cell comes in registers: to copy one whose fields have just been stored stalls the processor.
+    #[inline(never)]
+    fn commit_access(
         &mut self,
         (object, location): (Ref, Location),
         offset: u64,
@@ -283,7 +302,7 @@ impl Vm<'_> {
         if self.is_unseen(cell.object, cell.location, false) {
             return Ok(self.heap().get(cell.object, cell.slot()));
         }
-        self.access((cell.object, cell.location), cell.offset, order, b'J', None, None)
+        self.access(cell, order, b'J', None, None)
     }
 
     #[inline(always)]
@@ -292,15 +311,7 @@ impl Vm<'_> {
             self.state.objects.set_slot(cell.object, cell.slot(), value, is_ref);
             return Ok(());
         }
-        self.access(
-            (cell.object, cell.location),
-            cell.offset,
-            order,
-            if is_ref { b'L' } else { b'J' },
-            None,
-            Some(value),
-        )
-        .map(drop)
+        self.access(cell, order, if is_ref { b'L' } else { b'J' }, None, Some(value)).map(drop)
     }
 
     /// The cell of an element of `BYTES` bytes, if the index is in range.
@@ -323,14 +334,7 @@ impl Vm<'_> {
         if self.is_unseen(array, cell.location, false) {
             return Ok(self.heap().get_part(array, cell.offset, BYTES));
         }
-        self.access(
-            (cell.object, cell.location),
-            cell.offset,
-            Order::Plain,
-            Access::descriptor_of_size(BYTES),
-            Some(BYTES as u8),
-            None,
-        )
+        self.access(cell, Order::Plain, Access::descriptor_of_size(BYTES), Some(BYTES as u8), None)
     }
 
     #[inline(always)]
@@ -340,15 +344,8 @@ impl Vm<'_> {
             self.state.objects.heap.set_part(array, cell.offset, BYTES, value);
             return Ok(());
         }
-        self.access(
-            (cell.object, cell.location),
-            cell.offset,
-            Order::Plain,
-            Access::descriptor_of_size(BYTES),
-            Some(BYTES as u8),
-            Some(value),
-        )
-        .map(drop)
+        self.access(cell, Order::Plain, Access::descriptor_of_size(BYTES), Some(BYTES as u8), Some(value))
+            .map(drop)
     }
 
     #[inline]
@@ -361,15 +358,7 @@ impl Vm<'_> {
             self.state.objects.set_ref(array, ARRAY_HEADER_WORDS + index, value);
             return Ok(());
         }
-        self.access(
-            (cell.object, cell.location),
-            cell.offset,
-            Order::Plain,
-            b'L',
-            Some(8),
-            Some(value.word()),
-        )
-        .map(drop)
+        self.access(cell, Order::Plain, b'L', Some(8), Some(value.word())).map(drop)
     }
 
     #[inline(never)]

@@ -77,50 +77,53 @@ impl<'p> Machine<'p> {
     /// reference search stays what it is.
     pub fn fork_with(&self, reduction: Reduction) -> Result<Self, Fault> {
         let reduction = if self.program.settings.is_reference() { Reduction::Reference } else { reduction };
-        self.fork_learning(self.vm.reducer.levels.detached(reduction))
+        self.fork_learning(self.vm.reducer.levels.detached(reduction), |_| ())
     }
 
     /// A copy that merges no states, so that each thread keeps its number.
     pub fn fork_apart(&self) -> Result<Self, Fault> {
-        let levels = &self.vm.reducer.levels;
-        let mut fork = Machine { merges_states: false, ..self.fork() };
-        fork.vm.reducer.levels = levels.detached(levels.reduction());
-        fork.restart().and(Ok(fork))
+        self.fork_changed(|fork| fork.merges_states = false)
     }
 
     /// A copy, in its initial state, whose surroundings are changed.
     pub fn fork_varied(&self, variation: Variation) -> Result<Self, Fault> {
-        let (mut fork, levels) = (self.fork(), &self.vm.reducer.levels);
-        fork.vm.reducer.levels = levels.detached(levels.reduction());
-        fork.vm.state.variation = variation;
-        if let Change::Processors(_) = variation.change
-            && levels.assumptions().has(Assumption::EnoughCarriers)
-        {
-            // Only then are the locks that a thread holds all monitors.
-            fork.vm.reducer.levels.expose_from_setup(Location::WAITS);
-        }
-        // No other change makes a difference before there is a second thread.
-        if !matches!(variation.change, Change::Nothing | Change::SpuriousWaits) {
-            fork.setup_number = usize::MAX;
-        }
-        fork.restart().and(Ok(fork))
+        self.fork_changed(|fork| {
+            let levels = &fork.vm.reducer.levels;
+            if let Change::Processors(_) = variation.change
+                && levels.assumptions().has(Assumption::EnoughCarriers)
+            {
+                // Only then are the locks that a thread holds all monitors.
+                levels.expose_from_setup(Location::WAITS);
+            }
+            // No other change makes a difference before there is a second thread.
+            if !matches!(variation.change, Change::Nothing | Change::SpuriousWaits) {
+                fork.setup_number = usize::MAX;
+            }
+            fork.vm.state.variation = variation;
+        })
     }
 
     /// A copy, in its initial state, in which these locations are volatile.
     pub fn fork_mended(&self, locations: &[Location]) -> Result<Self, Fault> {
-        let levels = self.vm.reducer.levels.detached(self.vm.reducer.levels.reduction());
-        locations.iter().for_each(|&location| drop(levels.demand(Fact::Mended(location))));
-        self.fork_learning(levels)
+        let mend = |fork: &mut Self, location| drop(fork.vm.reducer.levels.demand(Fact::Mended(location)));
+        self.fork_changed(|fork| locations.iter().for_each(|&location| mend(fork, location)))
     }
 
     /// An unreduced copy that rests at every access to anything shared, whatever has been learnt.
     pub fn fork_for_replay(&self) -> Result<Self, Fault> {
-        self.fork_learning(self.vm.reducer.levels.for_replay())
+        self.fork_learning(self.vm.reducer.levels.for_replay(), |_| ())
     }
 
-    fn fork_learning(&self, levels: Levels) -> Result<Self, Fault> {
+    /// A copy that knows as much, and from now on learns by itself.
+    fn fork_changed(&self, change: impl FnOnce(&mut Self)) -> Result<Self, Fault> {
+        let levels = &self.vm.reducer.levels;
+        self.fork_learning(levels.detached(levels.reduction()), change)
+    }
+
+    fn fork_learning(&self, levels: Levels, change: impl FnOnce(&mut Self)) -> Result<Self, Fault> {
         let mut fork = self.fork();
         fork.vm.reducer.levels = levels;
+        change(&mut fork);
         fork.restart().and(Ok(fork))
     }
 

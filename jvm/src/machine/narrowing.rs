@@ -70,7 +70,7 @@ fn run<'p>(
 /// Runs a thread by itself if it only gets past a wait that stays over, and does nothing but free actions. It must
 /// end up blocked, so no cycle consists of such steps.
 pub fn hasten(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
-    let (threads, count) = (&machine.vm.state.threads, choices.len());
+    let threads = &machine.vm.state.threads;
     let is_released = |choice: &&Choice| {
         matches!(
             threads[choice.thread].need.until,
@@ -78,8 +78,7 @@ pub fn hasten(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
         )
     };
     let Some(&choice) = choices.iter().find(is_released).filter(|_| machine.merges_states()) else { return };
-    machine.last_resorts(choices);
-    if choices.drain(count..).len() > 0 {
+    if machine.has_last_resorts() {
         return;
     }
     let mark = machine.mark();
@@ -98,8 +97,7 @@ pub fn narrow(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
     let (Some(first), Some(last)) = (choices.first(), choices.last()) else { return };
     let (seeds, count) = ([first.thread, last.thread], choices.len());
     // A timeout is due only if no thread at all makes progress.
-    machine.last_resorts(choices);
-    if choices.drain(count..).len() > 0 || seeds[0] == seeds[1] {
+    if seeds[0] == seeds[1] || machine.has_last_resorts() {
         return;
     }
     for seed in seeds {

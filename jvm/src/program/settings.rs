@@ -116,11 +116,11 @@ impl Settings {
         self.reduction == Reduction::Reference
     }
 
-    /// Whether the search begins before `main`.
     pub(crate) fn has_library_actions(&self) -> bool {
         self.library_actions && !self.is_reference()
     }
 
+    /// Whether the search begins before `main`.
     pub(crate) fn watches_from_start(&self) -> bool {
         self.watch_from_start || self.observed.sees_main_alone()
     }

@@ -54,6 +54,10 @@ impl<'a, 'p> Reach<'a, 'p> {
         met
     }
 
+    pub fn has(&self, object: Ref) -> bool {
+        self.is_seen[object.0 as usize]
+    }
+
     /// What `root` leads to outside the set, which stays as it is.
     pub fn beyond(&mut self, root: Ref) -> Vec<Ref> {
         let met = self.add(vec![root], |_, _| true);

@@ -31,8 +31,9 @@ impl<'p> View<'_, 'p> {
             let lists = known.failures.map(|slot| self.heap.get_ref(known.vm, slot));
             let mut roots = Reach::roots(&self.vm.state);
             roots.retain(|root| !lists.contains(root));
-            let held = Reach::new(&self).add(roots, |_, _| true);
-            failures.retain(|failure| !failure.iter().any(|object| held.contains(object)));
+            let mut held = Reach::new(&self);
+            held.add(roots, |_, _| true);
+            failures.retain(|failure| !failure.iter().any(|&object| held.has(object)));
         }
         let thrown = |exception| Thrown::new(&self, &self.vm.linker.map, exception, None);
         let failure = |[_, exception]: [Ref; 2]| TaskFailure {

@@ -49,9 +49,7 @@ impl Survey {
         let (mut seen, mut steps) = (FxHashSet::from_iter([self.key(machine)]), 0);
         let mut pending: Vec<(Mark, Choice)> = Vec::new();
         loop {
-            let mut choices = Vec::new();
-            machine.choices(&mut choices);
-            machine.last_resorts(&mut choices);
+            let choices = machine.all_choices();
             steps += choices.len() as u64;
             let has_new_thread = machine.view().thread_count() as usize > self.conducts.len();
             if choices.is_empty() || has_new_thread || evidence.most_steps.is_some_and(|most| steps > most) {

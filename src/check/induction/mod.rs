@@ -5,12 +5,11 @@ mod conclusion;
 
 use std::time::{Duration, Instant};
 
-use interleaf_jvm::{Definition, Program, Settings, Sources, written_class};
+use interleaf_jvm::{Definition, Program, Settings, written_class};
 use interleaf_prove::{Classes, Error, Limits, Outcome};
 use interleaf_scheduler::Fault;
 
 use super::{Check, Observer};
-use crate::api;
 use crate::budget::Budget;
 use crate::config::keys;
 use crate::replay::SourceFiles;
@@ -61,10 +60,7 @@ impl Check {
         let mut settings = Settings::default();
         self.role.prepare(&mut settings);
         let is_mutant = settings.mutation.is_some();
-        let program = Program::open(
-            &Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path },
-            settings,
-        )?;
+        let program = located.open(settings)?;
         report.subject.jdk = program.release().to_string();
         let class = program.load(&located.class.replace('.', "/"))?;
         let lines = SourceFiles::new(&located, self.config.get(keys::SOURCE_ENCODING)?).lines_of(class);

@@ -219,9 +219,7 @@ impl Lesson<'_, '_> {
 
     /// The choices of the threads that have something to do.
     fn choices(&self, way: &Way) -> Vec<Choice> {
-        let mut choices = Vec::new();
-        self.machine.choices(&mut choices);
-        self.machine.last_resorts(&mut choices);
+        let choices = self.machine.all_choices();
         let options = |thread| choices.iter().filter(|choice| choice.thread == thread).count();
         let is_idle = |thread| way.idle.contains(&Some(thread)) && options(thread) > 1;
         choices

@@ -12,13 +12,14 @@ mod values;
 use std::sync::Arc;
 use std::time::Instant;
 
-use interleaf_jvm::{Listener, Probing, Program, Reduction, Settings, Sources, has_shortcuts};
+use interleaf_jvm::{Listener, Probing, Program, Reduction, Settings, has_shortcuts};
 use interleaf_listeners::{Deadlock, History, Linearizability, Unexplained};
 use interleaf_scheduler::Fault;
 use serde_json::json;
 
 use super::selection::Selection;
 use super::{Check, Observer, coverage, machine_settings};
+use crate::Config;
 use crate::budget::Budget;
 use crate::compiler::Compiler;
 use crate::config::keys;
@@ -26,7 +27,6 @@ use crate::locate::{Located, locate};
 use crate::properties::{Formulas, Properties};
 use crate::report::{Block, PropertyResult, PropertyStatus, Report, Section, Verdict, counted, write_file};
 use crate::search::{Plan, Searcher};
-use crate::{Config, api};
 use campaign::{Campaign, Memory, Trial};
 use java::JavaProgram;
 use oracle::Oracle;
@@ -39,10 +39,7 @@ fn open(located: &Located, mut settings: Settings) -> Result<Program, Fault> {
     if has_shortcuts(&located.class.replace('.', "/")) {
         settings.reduction = Reduction::Reference;
     }
-    Program::open(
-        &Sources { api: api::CLASSES, jdk: &located.jdk, class_path: &located.class_path },
-        settings,
-    )
+    located.open(settings)
 }
 
 fn reader<'a>(config: &'a Config, program: &'a Program, located: &Located) -> Result<Reader<'a>, Fault> {

@@ -119,10 +119,10 @@ impl Vm<'_> {
             self.watch(cell.object, location, may_write)?;
         }
         let is_watched = self.has(Fact::Watched(location));
-        let request = Request { order: self.order_of(&access, owner, is_watched), reads };
         if self.has(Fact::Mended(location)) {
             access.mode.order = Order::Volatile;
         }
+        let request = Request { order: self.order_of(&access, owner, is_watched), reads };
         if is_watched && request.order != Order::Plain {
             self.reducer.levels.demand(Fact::Coherent(location))?;
         }
@@ -189,9 +189,6 @@ impl Vm<'_> {
 
     fn order_of(&self, access: &Access, owner: Owner, is_watched: bool) -> Order {
         let (location, levels) = (access.cell.location, &self.reducer.levels);
-        if self.has(Fact::Mended(location)) {
-            return Order::Volatile;
-        }
         let is_trusted_race =
             access.mode.order == Order::Plain && owner != Owner::Program && levels.is_exposed(location);
         if is_trusted_race

@@ -19,13 +19,16 @@ impl Vm<'_> {
                     && jdk::is_trusted(&class.name, &field.name, field.is_static())
             })
         });
+        if is_trusted {
+            return (Owner::Jdk, self.calls.pc);
+        }
         let info = program.location(location);
         // A class that is safe to share does not answer for the list or array that it is handed. A string's bytes
         // are its own.
         let is_handed = info.is_users_variable
             || self.owners().next().is_some_and(|top| top.0 == Owner::Caller)
                 && (info.field.is_some() || self.state.objects.holds_ref(cell));
-        if is_trusted { (Owner::Jdk, self.calls.pc) } else { self.owner_of_code(is_handed) }
+        self.owner_of_code(is_handed)
     }
 
     pub(super) fn owners(&self) -> impl Iterator<Item = (Owner, Pc)> {

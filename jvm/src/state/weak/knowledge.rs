@@ -6,15 +6,13 @@ use smallvec::SmallVec;
 pub type WriteId = u32;
 
 /// Ascending.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Writes(SmallVec<[WriteId; 4]>);
 
-impl Clone for Knowledge {
+impl Clone for Writes {
+    /// The derived one would copy the numbers one by one.
     fn clone(&self) -> Self {
-        let copy = |writes: &Writes| Writes(SmallVec::from_slice(&writes.0));
-        let Knowledge { known, hidden, ordered, fenced, has_raced } = self;
-        let (known, hidden, ordered, fenced) = (copy(known), copy(hidden), copy(ordered), copy(fenced));
-        Knowledge { known, hidden, ordered, fenced, has_raced: *has_raced }
+        Writes(SmallVec::from_slice(&self.0))
     }
 }
 
@@ -64,7 +62,7 @@ impl Extend<WriteId> for Writes {
     }
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Knowledge {
     /// The writes that happen before this point, or that an atomic read before it has seen.
     pub known: Writes,
