@@ -100,3 +100,24 @@ class NeedsMore { NeedsMore(int size) { if (size < 5) throw new IllegalArgumentE
 class NeedsMoreAndGetsIt extends NeedsMore { NeedsMoreAndGetsIt(int size, String name) { super(size); } }
 // 2 | Did you mean run? | --operations rnu
 class Misspelt { public void run() { } }
+// 1 | Made one at a time
+class OwnTextWithAnAt {
+    private volatile int n;
+    public Ticket next() { return new Ticket(n++); }
+    static class Ticket {
+        final int id;
+        Ticket(int id) { this.id = id; }
+        @Override public String toString() { return getClass().getName() + "@" + id; }
+    }
+}
+// 1 | Made one at a time
+class ClaimsByFuture {
+    private volatile int n;
+    public CompletableFuture<Boolean> claim() {
+        return n++ == 0 ? CompletableFuture.completedFuture(true) : new CompletableFuture<>();
+    }
+}
+// 0 | no errors detected
+class GivesOwnHashes {
+    public Object make() { return new Object() { final Object part = new Object(); @Override public int hashCode() { return part.hashCode(); } }; }
+}

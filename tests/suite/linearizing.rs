@@ -201,3 +201,23 @@ fn with_maven_a_class_for_lincheck_finds_the_bug_in_jctools() {
         .says(VIOLATION)
         .never_says("stale");
 }
+
+#[test]
+fn a_method_from_a_hidden_superclass_is_called_too() {
+    let source = "public class Heir extends Base { public int get() { return n; } } \
+        class Base { volatile int n; public int add() { return ++n; } }";
+    Scratch::with(&[("Heir.java", source)])
+        .interleaf(&["linearize", "Heir.java"])
+        .has_status(1)
+        .says(VIOLATION);
+}
+
+#[test]
+fn a_missing_class_is_no_result() {
+    let source = "public class Logs { volatile int n; public int add() { Log.note(); return ++n; } } \
+        class Log { static void note() { } }";
+    let scratch = Scratch::with(&[("Logs.java", source)]);
+    scratch.javac("classes", &["Logs.java"]);
+    fs::remove_file(scratch.write("classes/Log.class", "")).unwrap();
+    scratch.interleaf(&["linearize", "-cp", "classes", "Logs"]).has_status(2).says("Log");
+}

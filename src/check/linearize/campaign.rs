@@ -85,6 +85,7 @@ impl Campaign<'_> {
             self.memory = Memory::InDoubt;
         }
         let (mut outcome, mut report) = (verdicts.outcome, self.blank.clone());
+        crate::check::linkage::refuse_uncaught_error(self.program, &outcome.findings)?;
         if outcome.is_proof() && searcher.budget.has_refused_memory() {
             outcome.ending = searcher.budget.out_of_memory().into();
         }

@@ -310,6 +310,7 @@ fn describe_bound(campaign: &Campaign, other: Option<&Located>, report: &mut Rep
     facts.extend(
         campaign.bound.map(|bound| format!("searched whole: every scenario of up to {}", size(bound))),
     );
+    facts.extend(campaign.bound.map(|_| "after the threads: at most one call".into()));
     facts.extend(campaign.sampled.map(|(sampled, count)| {
         format!("sampled: {} of {}", counted(count as usize, "execution"), size(sampled))
     }));

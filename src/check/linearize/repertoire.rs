@@ -57,10 +57,21 @@ fn signature(class: &Class, method: &Method) -> String {
     )
 }
 
+/// Whether the compiler wrote `method` so that others can call one that is inherited from a hidden class.
+fn exposes_inherited(program: &Program, method: &Method) -> bool {
+    let superclasses = program.lineage(program.class(method.class)).skip(1);
+    let mut hidden = superclasses.take_while(|class| !class.flags.contains(AccessFlags::PUBLIC));
+    hidden.any(|class| {
+        program.declared_method(class, &method.name, &method.descriptor).is_some_and(|inherited| {
+            !inherited.flags.intersects(AccessFlags::SYNTHETIC | AccessFlags::ABSTRACT)
+        })
+    })
+}
+
 /// The constructors and instance methods that others can call, but for those of `Object`. Of two with one name, the
 /// one with fewer parameters comes first, and then the one with more primitives.
 fn members<'p>(program: &'p Program, class: &'p Class) -> Vec<&'p Method> {
-    let hidden = AccessFlags::STATIC | AccessFlags::PRIVATE | AccessFlags::SYNTHETIC;
+    let hidden = AccessFlags::STATIC | AccessFlags::PRIVATE;
     let object = program.lineage(class).last().expect("a class is in its own lineage");
     let mut types: Vec<_> = program.lineage(class).collect();
     for index in 0.. {
@@ -76,6 +87,7 @@ fn members<'p>(program: &'p Program, class: &'p Class) -> Vec<&'p Method> {
         let is_callable =
             if method.name == CONSTRUCTOR { method.class == class.id } else { is_chosen && !is_objects };
         let is_hidden = method.flags.intersects(hidden)
+            || method.flags.contains(AccessFlags::SYNTHETIC) && !exposes_inherited(program, method)
             || method.is_injected
             || program.class(method.class).origin != Origin::User
                 && !method.flags.contains(AccessFlags::PUBLIC);

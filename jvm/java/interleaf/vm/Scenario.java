@@ -111,6 +111,9 @@ public abstract class Scenario {
             String result;
             try {
                 result = text(call(subject, call));
+            } catch (NoClassDefFoundError missing) {
+                // It says more about the class path than about the object.
+                throw missing;
             } catch (Throwable thrown) {
                 result = "throws ".concat(thrown.getClass().getName());
             }
@@ -127,7 +130,7 @@ public abstract class Scenario {
     }
 
     /** Two results are the same if their texts are. */
-    private String text(Object result) {
+    private String text(Object result) throws NoSuchMethodException {
         if (result == null) {
             return "null";
         } else if (result == VOID) {
@@ -144,6 +147,14 @@ public abstract class Scenario {
         }
         String text = String.valueOf(result.toString());
         String name = result.getClass().getName();
-        return text.startsWith(name + "@") ? "a " + name : text;
+        if (!text.startsWith(name + "@")) {
+            return text;
+        }
+        // An identity hash says nothing about the result, but a class's own text can begin in the same way.
+        String identity = name + "@" + Integer.toHexString(System.identityHashCode(result));
+        if (text.startsWith(identity)) {
+            return "a " + name + text.substring(identity.length());
+        }
+        return result.getClass().getMethod("toString").getDeclaringClass() == Object.class ? "a " + name : text;
     }
 }
