@@ -288,3 +288,36 @@ class ChoosesBackwards { static int n; public static void main(String[] args) { 
 class Lingers { static volatile int n; static void set() { n = 1; } public static void main(String[] args) { set(); } }
 // 2 | runs no code there | goal=!thread("main").at(WrongLine, 1)
 class WrongLine { static volatile int n; public static void main(String[] args) { n = 1; } }
+
+// Initialisers of other classes
+
+// 4 | cannot check
+class EnumThrowsMidway {
+    enum Level { LOW(0); final int share; Level(int n) { share = 100 / n; } }
+    private int n; private Level level;
+    synchronized void f() { n = -1; level = Level.LOW; n = 0; }
+}
+// 4 | cannot check
+class EnumFillsTooMuch {
+    enum Level { LOW; static final Level[] ALL = {}; static { ALL[0] = LOW; } }
+    private int n; private Level level;
+    synchronized void f() { n = -1; level = Level.LOW; n = 0; }
+}
+// 0 | inductive
+class EnumWithAField {
+    enum Level { LOW(1); final int share; Level(int n) { share = n; } }
+    private int n; private Level level;
+    synchronized void f() { n = -1; level = Level.LOW; n = 0; }
+}
+interface Registers { int FIRST = CalledBeforeItsInitialiser.next(); default void nothing() { } }
+// 4 | implements Registers
+class CalledBeforeItsInitialiser implements Registers {
+    private static int n = 1;
+    static synchronized int next() { n--; return n++; }
+}
+// 0 | in main or a nested class, are not checked
+class CallerAsserts {
+    private int n;
+    synchronized int get() { return n; }
+    public static void main(String[] args) { assert new CallerAsserts().get() == 1; }
+}

@@ -11,6 +11,7 @@
 
 #![forbid(unsafe_code)]
 
+mod enums;
 mod execute;
 mod formula;
 mod induction;

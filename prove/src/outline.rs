@@ -69,18 +69,17 @@ impl Outline {
         }
 
         let has_instances = !class.fields.iter().all(is_static);
+        // It could be initialised first, and reach the static fields by code that the proof does not follow.
+        // Only the JDK may define a class below `java`.
+        let interface = class.interfaces.iter().find(|name| !name.starts_with("java/"));
+        if let Some(interface) = interface.filter(|_| !has_instances) {
+            return Err(Error::unsupported(0, format!("the program implements {}", dotted(interface))));
+        }
         let locks = subject.methods.iter().flat_map(|code| &code.bytecode.insns).any(takes_a_lock);
         let (shape, callable) = match subject.methods.iter().find(|code| code.is_main()) {
             _ if has_instances || locks => (Shape::Monitor, callable(subject, has_instances)?),
             None => (Shape::StaticMethods, callable(subject, has_instances)?),
             Some(main) => {
-                // It would be initialised first, by code that the proof does not follow.
-                if let Some(interface) = class.interfaces.iter().find(|name| !name.starts_with("java/")) {
-                    return Err(Error::unsupported(
-                        0,
-                        format!("the program implements {}", dotted(interface)),
-                    ));
-                }
                 let initialiser = subject.methods.iter().filter(|code| code.member.name == "<clinit>");
                 (Shape::Program, initialiser.chain([main]).cloned().collect())
             }

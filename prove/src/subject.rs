@@ -159,8 +159,8 @@ impl<'a> Subject<'a> {
         Ok(false)
     }
 
-    /// The reference that stands for a constant of an enum. Initialising the enum must run none of the
-    /// user's code, which could call back into the subject.
+    /// The reference that stands for a constant of an enum. Initialising the enum must neither throw
+    /// nor call back into the subject.
     pub fn enum_constant(&self, class: &str, name: &str) -> Result<Option<i32>, Fault> {
         let key = (class.to_owned(), name.to_owned());
         let known = self.enum_constants.borrow().iter().position(|constant| *constant == key);
@@ -168,19 +168,8 @@ impl<'a> Subject<'a> {
             return Ok(Some(-1 - index as i32));
         }
         let Some(definition) = self.find(class)? else { return Ok(None) };
-        let stays_inside = |insn: &Insn| match insn {
-            Insn::Invoke(_, callee) => {
-                [class, "java/lang/Enum"].contains(&&callee.class[..])
-                    && ["<init>", "$values"].contains(&&callee.name[..])
-            }
-            Insn::Field(_, Member { class: other, .. }) | Insn::New(other) => other == class,
-            other => !matches!(other, Insn::InvokeDynamic(_)),
-        };
-        let methods = methods_of(&definition)?;
-        let mut initialisers = methods.iter().filter(|(_, code)| code.member.name.starts_with(['<', '$']));
         let is_plain = definition.origin != interleaf_classfile::Origin::User
-            || definition.interfaces.is_empty()
-                && initialisers.all(|(_, code)| code.bytecode.insns.iter().all(stays_inside));
+            || crate::enums::only_makes_constants(&definition)?;
         let is_it = |field: &FieldDefinition| field.name == name && field.flags.contains(AccessFlags::ENUM);
         if !is_plain || !definition.fields.iter().any(is_it) {
             return Ok(None);

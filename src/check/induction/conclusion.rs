@@ -135,15 +135,19 @@ fn scope(shape: Shape, class: &str) -> String {
             format!("Every state of {class}.main and the threads that it starts, for any input.")
         }
     };
-    format!(
-        "{extent} No assertion fails. Nothing is proved about deadlocks, lost wake-ups or other exceptions."
-    )
+    let assertions = match shape {
+        Shape::Program => "No assertion fails.",
+        Shape::Monitor | Shape::StaticMethods => {
+            "No assertion fails in the methods that may use its fields. Others, as in main or a nested class, are not checked."
+        }
+    };
+    format!("{extent} {assertions} Nothing is proved about deadlocks, lost wake-ups or other exceptions.")
 }
 
 fn premises(shape: Shape) -> &'static [&'static str] {
     const PREMISES: [&str; 3] = [
         "Assertions are enabled, and the JVM does not run out of memory or stack.",
-        "No other class reaches the fields by reflection or deserialisation, or overrides a method.",
+        "No other class reaches the fields by reflection, deserialisation or a replaced System.out or System.err, or overrides a method.",
         "A thread that uses an object has been given it safely, after its constructor has returned.",
     ];
     match shape {
