@@ -37,14 +37,15 @@ impl Shelf {
             keys.push(("target".into(), located.class.clone()));
         }
         let label = (located.jdk.clone(), located.class_path.clone(), keys);
-        let program =
-            match self.0.take().filter(|(old, program)| *old == label && program.has_room_for_more()) {
-                Some((_, mut program)) => {
-                    program.settings = settings;
-                    program
-                }
-                None => located.open(settings)?,
-            };
+        let program = match self.0.take().filter(|(old, program)| {
+            *old == label && program.has_room_for_more() && program.suits_main_class(&located.class)
+        }) {
+            Some((_, mut program)) => {
+                program.settings = settings;
+                program
+            }
+            None => located.open(settings)?,
+        };
         Ok(&mut self.0.insert((label, program)).1)
     }
 

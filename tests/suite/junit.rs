@@ -110,3 +110,23 @@ fn a_project_without_tests_or_without_junit_is_told_what_to_do() {
         .has_status(2)
         .says("belongs to `interleaf test`");
 }
+
+#[test]
+#[ignore = "needs Maven"]
+fn with_maven_each_test_has_its_own_jar_checked() {
+    let quiet = "public class AlphaTest { @org.junit.Test public void passes() { } }";
+    let racy = "public class BetaTest { int data; boolean ready; @org.junit.Test public void races() throws Exception { \
+        Thread writer = new Thread(() -> { data = 1; ready = true; }); writer.start(); \
+        if (ready && data == 0) throw new IllegalStateException(); writer.join(); } }";
+    let scratch = Scratch::with(&[("AlphaTest.java", quiet), ("BetaTest.java", racy)]);
+    let mut class_path = maven_class_path(&["junit:junit:4.13.2"]);
+    scratch.javac_against(&class_path, &["AlphaTest.java", "BetaTest.java"]);
+    for class in ["AlphaTest", "BetaTest"] {
+        let (file, jar) = (format!("{class}.class"), format!("{class}.jar"));
+        scratch.zip(&jar, &[(&file, &scratch.bytes(&format!("classes/{file}")))]);
+        class_path.push(scratch.path(&jar));
+    }
+    let class_path = std::env::join_paths(class_path).unwrap();
+    let arguments = ["test", "-cp", class_path.to_str().unwrap(), "AlphaTest", "BetaTest"];
+    scratch.interleaf(&arguments).has_status(1).says("IllegalStateException");
+}

@@ -21,6 +21,11 @@ impl Program {
         self.owners.main_jar.get_or_init(|| self.jar_of(&name.replace('.', "/")));
     }
 
+    /// Whether the classes that are the user's own stay the same with this main class.
+    pub fn suits_main_class(&self, name: &str) -> bool {
+        self.owners.main_jar.get().is_none_or(|&jar| jar == self.jar_of(&name.replace('.', "/")))
+    }
+
     /// Whether a class, named with dots, is in a folder or in the main class's jar.
     pub fn is_own(&self, class: &str) -> bool {
         let found = self.on_class_path(&class.replace('.', "/"));
