@@ -36,7 +36,7 @@ pub fn sleeps(class: &str, method: &str) -> bool {
 
 /// Whether a method only makes its result from its arguments, and takes any number.
 pub fn converts(method: &Member) -> bool {
-    let is_of_numbers = !method.descriptor.starts_with("(L");
+    let is_of_numbers = !method.descriptor.starts_with("(L") && !method.descriptor.starts_with("([");
     match &*method.class {
         "java/lang/Math" => {
             matches!(&*method.name, "abs" | "ceil" | "floor" | "log" | "max" | "min" | "round")
