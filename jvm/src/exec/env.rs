@@ -8,6 +8,8 @@ use super::trail::{Counters, Journal};
 use super::{Counter, Failure, Halted, Happening, Maker, Mode, Refusal, Thrown, Vm};
 use crate::access_mode::Order;
 use crate::ids::{MethodId, Ref};
+use crate::jdk::Role;
+use crate::location::Location;
 use crate::operation::{Detail, Flow, OnLock, OnRun, Operation, Stop, What};
 use crate::program::layout::ETERNAL_WORDS;
 use crate::program::{Change, Class, Field, Program};
@@ -144,6 +146,12 @@ impl<'p> Env<'_, 'p> {
 
     /// The running method is an action. A second call of it is a second action.
     pub fn enter_action(&mut self) -> Flow<()> {
+        // An action hides whether it had to wait, which can use up a permit or leave one over.
+        if self.0.reducer.levels.is_exposed(Location::permit(self.current()))
+            && let Role::Action(family) = self.stack().code.code_at(self.0.calls.pc).role
+        {
+            self.commit(Operation::Track(Detail::Insides(family)))?;
+        }
         let depth = self.0.calls.depth();
         self.0.reducer.action.take_if(|open| *open == depth);
         Ok(())
