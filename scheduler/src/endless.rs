@@ -5,7 +5,13 @@
 //! state that has no new successor and none that escapes starts a [look](crate::traps), and a graph without
 //! cycles has few of those.
 //!
+//! A program that works for ever has one vast set, which a look would go through again. So a long look asks the
+//! judge whether every thread is at work from where it stands. A set that holds a state which leads there holds all
+//! that the judge saw too, and so is no hang unless another execution ends. If one does, the round is repeated.
+//!
 //! A last resort counts as a way out even where it is not due, so no set is found that a timeout could leave.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::run::Halt;
 use crate::traps::{Settled, Terrain, TrapFinder};
@@ -17,6 +23,10 @@ use crate::{Choice, Fault, Fingerprint, System, Violation};
 pub trait HangJudge<S>: Sync {
     /// `None` if those have a way out, or take more steps than allowed. The system must be left where it is.
     fn judge(&self, system: &mut S, evidence: Evidence) -> Result<Option<Suspicion>, Fault>;
+
+    /// Whether so many steps show that no set of states which holds the current one is a hang, as long as no
+    /// execution ends. The system must be left where it is.
+    fn sees_work(&self, system: &mut S, most_steps: u64) -> Result<bool, Fault>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +129,26 @@ struct Everywhere<'w, 'a, S: System> {
 /// About what a look holds for each state that it has passed.
 const BYTES_PER_STATE: usize = 160;
 
+/// A look asks the judge when it has passed this many states, and again whenever it has passed twice as many.
+const LONG_LOOK: usize = 256;
+
+impl<S: System> Everywhere<'_, '_, S> {
+    fn sees_work(&mut self) -> Result<bool, Halt> {
+        let Walker { round, system, claims, .. } = &mut *self.walker;
+        // Narrowing needs a way to an end, and a round with effects that last cannot be repeated.
+        let may_ask = self.passed >= LONG_LOOK
+            && self.passed.is_power_of_two()
+            && !(round.has_end.load(Relaxed) || system.narrows() || system.needs_order());
+        let Some(judge) = round.run.search.hangs.filter(|_| may_ask) else { return Ok(false) };
+        // The judge does not poll, and so must not keep the visited set from growing.
+        claims.release();
+        let sees_work =
+            judge.sees_work(system, self.passed as u64 / 4).map_err(|fault| round.run.end(fault.into()))?;
+        round.assumes_no_end.fetch_or(sees_work, Relaxed);
+        Ok(sees_work)
+    }
+}
+
 impl<S: System> Terrain for Everywhere<'_, '_, S> {
     type State = Fingerprint;
     type Edge = Edge;
@@ -131,11 +161,12 @@ impl<S: System> Terrain for Everywhere<'_, '_, S> {
         depth: usize,
         edges: &mut Vec<Edge>,
     ) -> Result<Option<S::Mark>, Halt> {
-        let walker = &mut *self.walker;
-        let is_too_deep = walker.options.limits.depth.is_some_and(|limit| walker.path.len() + depth >= limit);
-        if is_too_deep || walker.raise(state, 0)? & ESCAPES != 0 {
+        let Walker { options, path, .. } = self.walker;
+        let is_too_deep = options.limits.depth.is_some_and(|limit| path.len() + depth >= limit);
+        if is_too_deep || self.walker.raise(state, 0)? & ESCAPES != 0 || self.sees_work()? {
             return Ok(None);
         }
+        let walker = &mut *self.walker;
         self.passed += 1;
         walker.search_bytes = walker.search_bytes.max(self.passed * BYTES_PER_STATE);
         let mut choices = Vec::new();

@@ -15,6 +15,8 @@ pub struct Round<'a, S> {
     pub gap: OnceLock<Cut>,
     /// Whether some execution has ended.
     pub has_end: AtomicBool,
+    /// Whether some states have been let off that would be a hang if one had.
+    pub assumes_no_end: AtomicBool,
     findings: Mutex<Vec<Finding>>,
     /// Hangs, if some execution ends.
     suspicions: Mutex<Vec<Finding>>,
@@ -29,6 +31,7 @@ impl<'a, S> Round<'a, S> {
             visited: Visited::default(),
             gap: OnceLock::new(),
             has_end: AtomicBool::new(false),
+            assumes_no_end: AtomicBool::new(false),
             findings: Mutex::default(),
             suspicions: Mutex::default(),
             is_closed: AtomicBool::new(false),
@@ -67,6 +70,10 @@ impl<'a, S> Round<'a, S> {
         if !suspicions.iter().any(|known| known.violation.is_same_as(&violation)) {
             suspicions.push(Finding { violation, path: path.to_vec(), cycle: Vec::new() });
         }
+    }
+
+    pub fn has_missed_an_end(&self) -> bool {
+        self.assumes_no_end.load(Relaxed) && self.has_end.load(Relaxed)
     }
 
     /// For a round that has seen every state. Gives the suspicions that are left.

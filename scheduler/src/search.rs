@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Instant;
 
@@ -108,22 +109,31 @@ impl<'a, S: System> Search<'a, S> {
         self.options.limits.depth.is_some() || self.options.limits.has_budget()
     }
 
+    /// Why the round halted is on record in it, in the run or in the system.
+    fn search_round<'r>(&self, run: &'r Run<'r, S>, system: &mut S, knows_of_end: bool) -> Round<'r, S> {
+        lock(&run.totals).begin_round();
+        let round = Round::new(run);
+        round.has_end.store(knows_of_end, Relaxed);
+        let _ = match if system.needs_order() { Strategy::Ordered } else { self.options.strategy } {
+            Strategy::Ordered => depth_first::search_in_order(&round, system),
+            Strategy::BestFirst { heuristic, add_depth, queue_limit, beam } => {
+                best_first::search(&round, system, Order { heuristic, add_depth, queue_limit, beam })
+            }
+            _ => depth_first::search(&round, system, if self.has_bounds() { 1 } else { self.options.jobs }),
+        };
+        round
+    }
+
     /// Ends the run, and leaves the system in its initial state.
     fn exhaust(&self, run: &Run<S>, system: &mut S) -> Vec<Finding> {
         let rounds = in_rounds(system, |system| {
-            lock(&run.totals).begin_round();
-            let round = Round::new(run);
             let root = system.mark();
-            // Why a round halted is on record in it, in the run or in the system.
-            let _ = match if system.needs_order() { Strategy::Ordered } else { self.options.strategy } {
-                Strategy::Ordered => depth_first::search_in_order(&round, system),
-                Strategy::BestFirst { heuristic, add_depth, queue_limit, beam } => {
-                    best_first::search(&round, system, Order { heuristic, add_depth, queue_limit, beam })
-                }
-                _ => {
-                    depth_first::search(&round, system, if self.has_bounds() { 1 } else { self.options.jobs })
-                }
-            };
+            let mut round = self.search_round(run, system, false);
+            if round.has_missed_an_end() && !round.is_over() && !system.is_stale() {
+                drop(round);
+                system.rewind(&root);
+                round = self.search_round(run, system, true);
+            }
             if system.is_stale() && !run.has_ended() {
                 system.mute(false);
                 return RoundResult::Tentative(Vec::new());

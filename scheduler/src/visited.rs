@@ -24,7 +24,7 @@ pub const SEEN: u32 = 1;
 pub const SETTLED: u32 = 2;
 /// The state is in a trap, and has been queued for expansion with its last resorts.
 pub const TRAPPED: u32 = 4;
-/// The state can reach an end, or a set of states that has been judged for a hang.
+/// The state can reach an end, or states that have been judged for a hang.
 pub const ESCAPES: u32 = 8;
 const FLAGS: u32 = SEEN | SETTLED | TRAPPED | ESCAPES;
 

@@ -14,6 +14,8 @@ pub(super) struct Conduct {
     pub prints: bool,
     /// The locations in which its own code has changed a value.
     pub changed: FxHashSet<Location>,
+    /// The same for streams and buffers, which may only be on the way to the console.
+    pub buffered: FxHashSet<Location>,
     pub changes_locals: bool,
     /// The frames that it never leaves, outermost first. `None` until it has been seen.
     frames: Option<Vec<Span>>,
@@ -57,6 +59,13 @@ impl Conduct {
         self.note_place(stack);
         let place = (users_frames(stack), stack.first().is_some_and(Position::is_users));
         self.changes_locals |= *self.locals.entry(place).or_insert(frames_hash) != frames_hash;
+    }
+
+    /// To be called once all states have been seen.
+    pub fn conclude(&mut self) {
+        if !self.prints {
+            self.changed.extend(&self.buffered);
+        }
     }
 
     /// Whether it is a thread of the library's with none of the user's code to run.

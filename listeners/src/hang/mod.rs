@@ -4,6 +4,7 @@
 //! hangs only if a thread is stuck. `docs/reference/concurrency.md` has the rules.
 
 mod conduct;
+mod purpose;
 mod survey;
 
 use std::fmt;
@@ -62,6 +63,10 @@ impl HangJudge<Machine<'_>> for Hangs {
         let hang = Hang::of(&survey, machine.view(), evidence.another_ends);
         let is_certain = hang.cause != Cause::AnotherExecutionGoesOn;
         Ok(Some(Suspicion { violation: violation(Deadlock::NAME, hang), is_certain }))
+    }
+
+    fn sees_work(&self, machine: &mut Machine<'_>, most_steps: u64) -> Result<bool, Fault> {
+        Ok(UnreadFailures::of(machine.view(), true).is_empty() && Survey::sees_work(machine, most_steps)?)
     }
 }
 

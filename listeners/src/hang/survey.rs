@@ -5,18 +5,7 @@ use interleaf_scheduler::{Choice, Evidence, Fault, Fingerprint, Step, System, si
 use rustc_hash::FxHashSet;
 
 use super::conduct::Conduct;
-
-/// The classes, by prefix, whose fields change as a thread locks, waits or prints.
-const BOOKKEEPING: [&str; 8] = [
-    "interleaf/vm/",
-    "java/io/",
-    "java/lang/Thread",
-    "java/nio/",
-    "java/util/concurrent/CompletableFuture",
-    "java/util/concurrent/FutureTask",
-    "java/util/concurrent/SynchronousQueue",
-    "java/util/concurrent/locks/",
-];
+use super::purpose::Purpose;
 
 /// The library's methods that wait for a task or a pool to end.
 const AWAIT_ENDS: [&str; 7] =
@@ -34,29 +23,49 @@ pub(super) struct Survey {
 impl Survey {
     /// `None` if there is a way out, or it takes too long to tell. Leaves the machine where it is.
     pub fn take(machine: &mut Machine<'_>, evidence: Evidence) -> Result<Option<Survey>, Fault> {
+        let wants_all = evidence.another_ends || evidence.most_steps.is_some();
+        Survey::go(machine, evidence.most_steps, wants_all)
+    }
+
+    /// Whether so many steps show that no thread is stuck.
+    pub fn sees_work(machine: &mut Machine<'_>, most_steps: u64) -> Result<bool, Fault> {
+        let survey = Survey::go(machine, Some(most_steps), false)?;
+        Ok(survey.is_some_and(|survey| survey.all_work(machine.view())))
+    }
+
+    /// Unless it `wants_all` states, it stops as soon as no thread can be stuck.
+    fn go(
+        machine: &mut Machine<'_>,
+        most_steps: Option<u64>,
+        wants_all: bool,
+    ) -> Result<Option<Survey>, Fault> {
         let conducts = (0..machine.view().thread_count()).map(|_| Conduct::default()).collect();
         let mut survey = Survey { conducts, read: FxHashSet::default(), written: FxHashSet::default() };
         let start = machine.mark();
         machine.record_loops();
-        let is_closed = survey.go_through(machine, evidence);
+        let is_closed = survey.go_through(machine, most_steps, wants_all);
         machine.set_recording(false);
         machine.rewind(&start);
         Ok(is_closed?.then_some(survey))
     }
 
-    fn go_through(&mut self, machine: &mut Machine<'_>, evidence: Evidence) -> Result<bool, Fault> {
-        let may_stop_early = !evidence.another_ends && evidence.most_steps.is_none();
+    fn go_through(
+        &mut self,
+        machine: &mut Machine<'_>,
+        most_steps: Option<u64>,
+        wants_all: bool,
+    ) -> Result<bool, Fault> {
         let (mut seen, mut steps) = (FxHashSet::from_iter([self.key(machine)]), 0);
         let mut pending: Vec<(Mark, Choice)> = Vec::new();
         loop {
             let choices = machine.all_choices();
             steps += choices.len() as u64;
             let has_new_thread = machine.view().thread_count() as usize > self.conducts.len();
-            if choices.is_empty() || has_new_thread || evidence.most_steps.is_some_and(|most| steps > most) {
+            if choices.is_empty() || has_new_thread || most_steps.is_some_and(|most| steps > most) {
                 return Ok(false);
             }
             self.note_state(machine.view());
-            if may_stop_early && self.all_work(machine.view()) {
+            if !wants_all && self.all_work(machine.view()) {
                 return Ok(true);
             }
             // The comparison of siblings confirms that no way out is hidden inside a step.
@@ -76,7 +85,10 @@ impl Survey {
                 },
             )?;
             happenings.iter().for_each(|happening| self.note(happening, machine.view()));
-            let Some((mark, choice)) = pending.pop().filter(|_| is_closed) else { return Ok(is_closed) };
+            let Some((mark, choice)) = pending.pop().filter(|_| is_closed) else {
+                self.conducts.iter_mut().for_each(Conduct::conclude);
+                return Ok(is_closed);
+            };
             machine.rewind(&mark);
             machine.step(choice)?;
             machine.take_recorded();
@@ -113,14 +125,14 @@ impl Survey {
             What::Read(cell, _) if is_own => drop(self.read.insert(cell.location)),
             What::Write(cell, value) if view.has_object(cell.object) => {
                 self.written.insert(cell.object);
-                let holder =
-                    view.program.field_of(cell.location).map(|field| view.program.class(field.class));
-                let class = holder.or(stack.first().map(|at| at.class)).map_or("", |class| &class.name);
-                if is_own
-                    && !view.holds_already(cell, value)
-                    && !BOOKKEEPING.iter().any(|prefix| class.starts_with(prefix))
-                {
-                    conduct.changed.insert(cell.location);
+                if is_own && !view.holds_already(cell, value) {
+                    let field = view.program.field_of(cell.location);
+                    let holder = field.map(|field| &*view.program.class(field.class).name);
+                    match Purpose::of_write(holder, stack) {
+                        Purpose::Work => drop(conduct.changed.insert(cell.location)),
+                        Purpose::Buffering => drop(conduct.buffered.insert(cell.location)),
+                        Purpose::Waiting => {}
+                    }
                 }
             }
             _ => {}

@@ -2,6 +2,7 @@
 
 mod counters;
 mod graph;
+mod hangs;
 mod shrinking;
 mod surveys;
 
