@@ -111,7 +111,10 @@ fn variables(program: &Program, locations: Vec<Location>) -> Option<String> {
 fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
     Some(match assumption {
         // Others that come with these say it.
-        Assumption::UncheckedWait | Assumption::SteadyClock | Assumption::RelaxedAccesses => return None,
+        Assumption::UncheckedWait
+        | Assumption::UncountedSleeps
+        | Assumption::SteadyClock
+        | Assumption::RelaxedAccesses => return None,
         Assumption::ShortHistories => {
             "No plain read misses more than 64 writes to its variable, and no other access more than 8."
                 .into()

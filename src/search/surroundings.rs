@@ -35,6 +35,7 @@ pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
                 [Change::SmallDraws].into_iter().chain((1..=OTHER_SEQUENCES).map(Change::Sequence)).collect()
             }
             SteadyClock => vec![Change::Ties, Change::LateWaking],
+            UncountedSleeps => vec![Change::SleepsAddUp],
             NothingCollected => vec![Change::Collection],
             NothingSpurious => vec![Change::Spurious],
             UncheckedWait if !settings.spurious_wakeups => vec![Change::SpuriousWaits],
@@ -62,6 +63,7 @@ pub(crate) fn needs(change: Change) -> String {
         Change::SmallDraws => "particular draws from small ranges".into(),
         Change::Ties => "two reads of the clock that give the same time".into(),
         Change::LateWaking => "a sleep or a timeout that ends late".into(),
+        Change::SleepsAddUp => "short sleeps that add up to a long timeout".into(),
         Change::Collection => "a garbage collection that clears a weak reference".into(),
         Change::Spurious => "a weak compare-and-set that fails, or a park that returns, for no reason".into(),
         Change::SpuriousWaits => "a wait or await that returns for no reason".into(),

@@ -61,7 +61,8 @@ impl<'p> Whole<'_, 'p> {
                 varied.push(Varied { change, extent: Extent::Skipped });
                 continue;
             }
-            let variation = Variation { change, ..machine.view().variation() };
+            let mut variation = Variation { change, ..machine.view().variation() };
+            variation.paces_time |= change == Change::SleepsAddUp;
             let (mut result, mut extent) = self.within(allowed, self.vary(machine, variation)?);
             result = self.paced(result, Some(allowed))?;
             if let Some(weak) = self.weakened(&result)? {

@@ -71,6 +71,12 @@ impl Vm<'_> {
         match operation {
             Operation::Thread(_, OnThread::Start { .. }) => self.after_start(),
             Operation::Class(..) => self.attend(),
+            // An action that finds itself interrupted gives up a wait, which others may have seen begin.
+            Operation::Own(OnSelf::TakeInterrupt) | Operation::Thread(_, OnThread::IsInterrupted)
+                if answer != 0 =>
+            {
+                self.reducer.action = None
+            }
             &Operation::Lock(lock, kind @ (OnLock::Share { .. } | OnLock::Unshare)) if wake == Wake::Done => {
                 let queue = self.state.objects.site(lock).queue();
                 self.reducer.note_sharing(lock, queue, !matches!(kind, OnLock::Unshare));
@@ -242,6 +248,9 @@ impl Vm<'_> {
             self.note_unchecked_wait(until);
             return self.rest_for(need);
         };
+        if wake == Wake::TimedOut {
+            self.note_order_by_time();
+        }
         // Other threads can act while it waits, and again before it sees why it woke.
         self.reducer.action = None;
         self.end_wait(need, mover)?;

@@ -7,7 +7,7 @@ use interleaf_classfile::Origin;
 use super::Vm;
 use crate::jdk::COMPLETION_WAITS;
 use crate::location::Location;
-use crate::reduce::Audience;
+use crate::reduce::{Assumption, Audience};
 use crate::state::{SECOND, Timeout};
 
 /// A timeout this long never fires.
@@ -49,6 +49,20 @@ impl Vm<'_> {
             None => objects
                 .field_object(thread, "name")
                 .is_some_and(|name| objects.string(name).starts_with("junit-")),
+        }
+    }
+
+    /// Notes that the running thread's wait has timed out. A deadline keeps accesses apart, but does not order them.
+    pub(super) fn note_order_by_time(&self) {
+        let levels = &self.reducer.levels;
+        // Unless it has a task's time to keep, the timeout of a library's idle thread only ends it.
+        let goes_on = || {
+            levels.is_exposed(Location::CLOCK)
+                || levels.is_exposed(Location::DEADLINES)
+                || self.stack().shown().any(|frame| frame.class.origin == Origin::User)
+        };
+        if (self.actor.has_deadline || self.actor.timeout == Timeout::Long) && goes_on() {
+            levels.assumptions().rely_on(Assumption::RelaxedAccesses);
         }
     }
 

@@ -27,6 +27,8 @@ pub enum Change {
     /// A read of the clock may give what the last one gave.
     Ties,
     LateWaking,
+    /// Short sleeps and timeouts count against a long one, while no thread has anything to do. Time is paced.
+    SleepsAddUp,
     /// A weak reference is cleared as soon as nothing else leads to its object.
     Collection,
     /// A weak compare-and-set may fail, and `park` may return, for no reason.
@@ -49,6 +51,7 @@ impl Change {
             Change::SmallDraws => ("small-draws", None),
             Change::Ties => ("ties", None),
             Change::LateWaking => ("late-waking", None),
+            Change::SleepsAddUp => ("sleeps-add-up", None),
             Change::Collection => ("collection", None),
             Change::Spurious => ("spurious", None),
             Change::SpuriousWaits => ("spurious-waits", None),
@@ -82,6 +85,7 @@ impl FromStr for Variation {
             SmallDraws,
             Ties,
             LateWaking,
+            SleepsAddUp,
             Collection,
             Spurious,
             SpuriousWaits,

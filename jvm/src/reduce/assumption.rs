@@ -13,6 +13,8 @@ pub enum Assumption {
     /// The user's own `park` or weak compare-and-set.
     NothingSpurious,
     LongTimeouts,
+    /// A short sleep or timeout has passed during a long wait, and has not been counted against it.
+    UncountedSleeps,
     VirtualClock,
     /// The program reads the clock itself.
     SteadyClock,

@@ -8,7 +8,7 @@ use crate::location::Location;
 use crate::operation::{Flow, Stop, What};
 use crate::reduce::symmetry::Passage;
 use crate::reduce::{Assumption, Audience, Mover};
-use crate::state::{Initialization, Patience, State, Timeout, Until, Wake};
+use crate::state::{Initialization, Patience, State, Thread, Timeout, Until, Wake};
 use interleaf_classfile::Origin;
 
 impl<'a, 'p> Rules<'a, 'p> {
@@ -88,11 +88,9 @@ impl<'a, 'p> Rules<'a, 'p> {
         }
         if wake == Some(Wake::TimedOut) && patience.nanos.is_some() {
             self.show(|| if until == Until::Slept { What::Sleep } else { What::TimeOut });
-            // Time keeps accesses apart, but does not order them. An idle worker's timeout only ends it.
-            if self.actor.has_deadline
-                && matches!(until, Until::Slept | Until::Ended(_) | Until::Reached { .. })
-            {
-                self.levels.assumptions().rely_on(Assumption::RelaxedAccesses);
+            let has_long_wait = |thread: &Thread| thread.need.timeout == Timeout::Long;
+            if self.actor.timeout == Timeout::Short && self.state.threads.iter().any(has_long_wait) {
+                self.levels.assumptions().rely_on(Assumption::UncountedSleeps);
             }
         }
         if let Until::Unparked(blocker) = until {
