@@ -3,7 +3,7 @@
 use interleaf_classfile::Insn;
 
 use crate::code::{Code, Live, Pc};
-use crate::jdk;
+use crate::jdk::{self, Role};
 use crate::program::{CodeMap, Position, Program};
 use crate::state::frames::{Frame, NO_FRAME, SavedFrames, SavedId};
 
@@ -36,7 +36,7 @@ impl Calls {
     }
 
     /// The restored frame at `index`, counting from the outermost to the current one, and its live registers.
-    #[inline]
+    #[inline(always)]
     pub fn frame<'p>(&self, code: &CodeMap<'p>, index: usize) -> (Frame, &'p [Live]) {
         let Some(&frame) = self.frames.get(index) else {
             return (
@@ -123,6 +123,23 @@ impl<'a, 'p> Stack<'a, 'p> {
     /// The current frame's code, and its place in that.
     pub fn current(self) -> (&'p Code, Pc) {
         (self.code.code_at(self.calls.pc), self.calls.pc)
+    }
+
+    /// Whether the running code belongs to none of the library's actions, signals or receipts.
+    #[inline(always)]
+    pub fn is_apart(self) -> bool {
+        let role_at = |pc| self.code.code_at(pc).role;
+        match role_at(self.calls.pc) {
+            Role::Part => self.nearest_callers_role() == Role::Apart,
+            role => role == Role::Apart,
+        }
+    }
+
+    #[inline(never)]
+    fn nearest_callers_role(self) -> Role {
+        let role_of = |pc| Some(self.code.code_at(pc).role).filter(|&role| role != Role::Part);
+        let restored = self.calls.frames.iter().rev().find_map(|frame| role_of(frame.pc));
+        restored.or_else(|| self.saved.pcs(self.calls.saved).find_map(role_of)).unwrap_or(Role::Apart)
     }
 
     /// Top first, as a stack trace shows it.

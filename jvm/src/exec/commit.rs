@@ -4,17 +4,22 @@
 
 use super::recording::{RECORDED_FRAMES, thin_out};
 use super::{Happening, Mode, Vm};
-use crate::access_mode::Change;
+use crate::access_mode::{Change, Order};
 use crate::jdk::{Family, Owner, Role};
 use crate::location::Location;
 use crate::operation::{Flow, OnLock, OnSelf, OnThread, Operation, Stop, What};
 use crate::program::Reduction;
-use crate::reduce::{Actor, Assumption, Audience, Mover, Ruling, Use};
-use crate::state::{FIRE, MAIN, Need, Patience, Stage, Thread, Timeout, Until, Wake};
+use crate::reduce::{Assumption, Audience, Mover, Ruling, Touch, Use};
+use crate::state::{Cell, FIRE, MAIN, Need, Patience, Stage, Thread, Timeout, Until, Wake};
 
 impl Vm<'_> {
     #[inline(never)]
     pub(crate) fn commit(&mut self, operation: &Operation) -> Flow<u64> {
+        self.vet_and_commit(operation)
+    }
+
+    #[inline(always)]
+    pub(super) fn vet_and_commit(&mut self, operation: &Operation) -> Flow<u64> {
         if let Mode::Query(query) = &mut self.mode
             && self.actor.audience != Audience::Nobody
         {
@@ -42,8 +47,8 @@ impl Vm<'_> {
             (self.actor.timeout, self.actor.has_deadline) = (Timeout::Never, false);
             patience.nanos.into_iter().for_each(|nanos| self.note_timeout(nanos));
         }
-        let actor = Actor { pc: self.calls.pc, ..self.actor };
-        let mover = match self.reducer.rule(&self.state, actor, operation, wait.is_some())? {
+        self.actor.pc = self.calls.pc;
+        let mover = match self.reducer.rule(&self.state, &self.actor, operation, wait.is_some())? {
             Ruling::Move(mover) => mover,
             Ruling::Answer(answer) => return Ok(answer),
         };
@@ -86,6 +91,21 @@ impl Vm<'_> {
         Ok(answer)
     }
 
+    /// Whether a read or write fits the step, if that can be told without the rules. Its caller then makes it.
+    #[inline(always)]
+    pub(super) fn admit_routine(&mut self, cell: Cell, order: Order, is_write: bool) -> Option<bool> {
+        if !self.is_routine || !self.stack().is_apart() {
+            return None;
+        }
+        let own = &self.state.threads[self.actor.thread];
+        if own.atomic_depth > 0 || own.is_exclusive {
+            return None;
+        }
+        let touch =
+            Touch { cell, pc: self.calls.pc, is_write, is_plain: order == Order::Plain, in_section: false };
+        self.reducer.admit_routine(touch, self.state.objects.heap.floor)
+    }
+
     /// Takes the operation last ruled on into the step, if it fits.
     #[inline(always)]
     fn admit(&mut self, mover: Mover) -> bool {
@@ -98,13 +118,13 @@ impl Vm<'_> {
         if mover == Mover::Free || self.actor.audience != Audience::Others {
             return Some(mover);
         }
-        let is_apart = self.linker.map.code_at(self.calls.pc).role == Role::Apart;
-        let (action, of_accesses) = if is_apart { (None, None) } else { self.running_action() };
+        let (action, of_accesses) =
+            if self.stack().is_apart() { (None, None) } else { self.running_action() };
         let mover = of_accesses.filter(|_| is_access).unwrap_or(mover);
         if mover == Mover::Free {
             return Some(mover);
         }
-        self.reducer.admit(&mut self.state, self.actor, mover, action).then_some(mover)
+        self.reducer.admit(&mut self.state, &self.actor, mover, action).then_some(mover)
     }
 
     #[inline(never)]
@@ -243,7 +263,7 @@ impl Vm<'_> {
         };
         let measures_time = wake == Some(Wake::TimedOut) && self.stack().measures_time();
         let operation = Operation::Own(OnSelf::GiveUp { until, patience, wake, measures_time, is_forced });
-        let mover = self.reducer.rule_on_giving_up(&self.state, self.actor, &operation)?;
+        let mover = self.reducer.rule_on_giving_up(&self.state, &self.actor, &operation)?;
         let Some(wake) = wake else {
             self.note_unchecked_wait(until);
             return self.rest_for(need);

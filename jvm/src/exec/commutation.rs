@@ -130,7 +130,7 @@ impl<'p> World<'p> {
         (vm.state.threads[thread].is_alive() && vm.state.threads.is_running()).then_some(())?;
         vm.with_registers(|vm, registers| vm.resume(Choice { thread, option: 0 }, registers));
         let wait = operation.wait(&vm.state, thread);
-        let ruling = vm.reducer.rule(&vm.state, vm.actor, &operation, wait.is_some()).ok()?;
+        let ruling = vm.reducer.rule(&vm.state, &vm.actor, &operation, wait.is_some()).ok()?;
         let result = vm.commit(&operation);
         vm.state.threads.edit(thread).need = Need::default();
         vm.state.objects.heap.end_step();

@@ -87,6 +87,12 @@ impl<'p> Env<'_, 'p> {
         self.0.commit(&operation)
     }
 
+    /// The same, with a copy of the rules that is made for this kind of operation. It is for the commonest ones.
+    #[inline(always)]
+    pub fn commit_quickly(&mut self, operation: Operation) -> Flow<u64> {
+        self.0.vet_and_commit(&operation)
+    }
+
     pub fn fence(&mut self, fence: Fence) -> Flow<()> {
         if self.0.is_weak { self.commit(Operation::Fence(fence)).map(drop) } else { Ok(()) }
     }

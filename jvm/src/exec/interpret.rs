@@ -247,11 +247,30 @@ impl Vm<'_> {
         &self.state.objects.heap
     }
 
-    /// Whether an access needs no operation, since no other thread and no trace can tell that it is made.
+    /// Whether the caller is to make an access itself, with no operation. If not, it must be committed.
     #[inline(always)]
-    fn is_unseen(&self, object: Ref, location: Location, is_write: bool) -> bool {
-        self.heap().header(object).0 & self.access_mask == 0
-            || self.reducer.levels.is_known_free(location, is_write) && self.skips_free_accesses
+    fn may_skip_rules(&mut self, cell: Cell, order: Order, is_write: bool) -> Flow<bool> {
+        // No other thread and no trace can tell that it is made.
+        if self.heap().header(cell.object).0 & self.access_mask == 0
+            || self.reducer.levels.is_known_free(cell.location, is_write) && self.skips_free_accesses
+        {
+            return Ok(true);
+        }
+        let fits = self.try_routine(cell.object, cell.location, cell.offset, order, is_write);
+        if fits == Some(false) { Err(Stop::Rest) } else { Ok(fits.is_some()) }
+    }
+
+    /// The cell comes in registers: to copy one whose fields have just been stored stalls the processor.
+    #[inline(never)]
+    fn try_routine(
+        &mut self,
+        object: Ref,
+        location: Location,
+        offset: u64,
+        order: Order,
+        is_write: bool,
+    ) -> Option<bool> {
+        self.admit_routine(Cell { object, offset, location }, order, is_write)
     }
 
     /// `element_bytes` is `None` for a field.
@@ -274,7 +293,6 @@ impl Vm<'_> {
         )
     }
 
-    /// The cell comes in registers: to copy one whose fields have just been stored stalls the processor.
     #[inline(never)]
     fn commit_access(
         &mut self,
@@ -299,7 +317,7 @@ impl Vm<'_> {
 
     #[inline(always)]
     pub(super) fn read(&mut self, cell: Cell, order: Order) -> Flow<u64> {
-        if self.is_unseen(cell.object, cell.location, false) {
+        if self.may_skip_rules(cell, order, false)? {
             return Ok(self.heap().get(cell.object, cell.slot()));
         }
         self.access(cell, order, b'J', None, None)
@@ -307,7 +325,7 @@ impl Vm<'_> {
 
     #[inline(always)]
     fn write(&mut self, cell: Cell, order: Order, value: u64, is_ref: bool) -> Flow<()> {
-        if self.is_unseen(cell.object, cell.location, true) {
+        if self.may_skip_rules(cell, order, true)? {
             self.state.objects.set_slot(cell.object, cell.slot(), value, is_ref);
             return Ok(());
         }
@@ -331,7 +349,7 @@ impl Vm<'_> {
     #[inline(always)]
     fn load<const BYTES: u32>(&mut self, array: Ref, index: u32) -> Flow<u64> {
         let cell = self.element::<BYTES>(array, index)?;
-        if self.is_unseen(array, cell.location, false) {
+        if self.may_skip_rules(cell, Order::Plain, false)? {
             return Ok(self.heap().get_part(array, cell.offset, BYTES));
         }
         self.access(cell, Order::Plain, Access::descriptor_of_size(BYTES), Some(BYTES as u8), None)
@@ -340,7 +358,7 @@ impl Vm<'_> {
     #[inline(always)]
     fn store<const BYTES: u32>(&mut self, array: Ref, index: u32, value: u64) -> Flow<()> {
         let cell = self.element::<BYTES>(array, index)?;
-        if self.is_unseen(array, cell.location, true) {
+        if self.may_skip_rules(cell, Order::Plain, true)? {
             self.state.objects.heap.set_part(array, cell.offset, BYTES, value);
             return Ok(());
         }
@@ -348,13 +366,13 @@ impl Vm<'_> {
             .map(drop)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_ref(&mut self, array: Ref, index: u32, value: Ref) -> Flow<()> {
         let (cell, objects) = (self.element::<8>(array, index)?, &self.state.objects);
         if !objects.can_hold(array, value) {
             return Err(Stop::raise("java/lang/ArrayStoreException", objects.class_of(value).dotted_name()));
         }
-        if self.is_unseen(array, cell.location, true) {
+        if self.may_skip_rules(cell, Order::Plain, true)? {
             self.state.objects.set_ref(array, ARRAY_HEADER_WORDS + index, value);
             return Ok(());
         }

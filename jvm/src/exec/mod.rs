@@ -38,7 +38,7 @@ pub use trail::Counter;
 use crate::ids::{MethodId, Ref};
 use crate::location::Location;
 use crate::operation::Effect;
-use crate::program::{Program, Variation};
+use crate::program::{Program, Reduction, Variation};
 use crate::reduce::{Actor, Audience, Levels, Race, Reducer};
 use crate::state::{Collector, Header, Initialization, Need, Rewind, Stage, State, StateMark, Walk};
 use budget::Budget;
@@ -92,6 +92,8 @@ pub struct Vm<'p> {
     actor: Actor,
     /// Nobody wants to know of its accesses to free locations.
     skips_free_accesses: bool,
+    /// Nor of any others, apart from the reduction itself.
+    is_routine: bool,
     /// Its operations follow Java's memory model, and not sequential consistency.
     is_weak: bool,
     /// An access needs no operation unless its object's header has one of these bits.
@@ -181,6 +183,7 @@ impl<'p> Vm<'p> {
             collector: Collector::default(),
             actor: Actor::default(),
             skips_free_accesses: true,
+            is_routine: false,
             is_weak: false,
             access_mask: 0,
             ready_mask: Initialization::DONE,
@@ -314,14 +317,15 @@ impl<'p> Vm<'p> {
             _ => Audience::Trace,
         };
         let is_told = audience != Audience::Nobody && !matches!(self.mode, Mode::Search);
-        self.actor = Actor {
-            audience,
-            shows: is_told || audience == Audience::Others && settings.observed.has_actions(),
-            watch_mask: if is_told || audience == Audience::Others { Header::SHARED } else { 0 },
-            ..self.actor
-        };
+        self.actor.audience = audience;
+        self.actor.shows = is_told || audience == Audience::Others && settings.observed.has_actions();
+        self.actor.watch_mask = if is_told || audience == Audience::Others { Header::SHARED } else { 0 };
         self.is_weak = self.state.variation.is_weak && audience == Audience::Others;
         self.skips_free_accesses = !is_told && !settings.observed.has_accesses() && !self.is_weak;
+        self.is_routine = self.skips_free_accesses
+            && audience == Audience::Others
+            && !(self.actor.shows || self.reducer.notes_uses)
+            && self.reducer.levels.reduction() == Reduction::Full;
         (self.access_mask, self.ready_mask) = if self.is_weak {
             (u64::MAX, Initialization::ALWAYS_DONE)
         } else {
@@ -379,6 +383,7 @@ impl Rewind for Vm<'_> {
             collector: _,
             actor: _,
             skips_free_accesses: _,
+            is_routine: _,
             is_weak: _,
             access_mask: _,
             ready_mask: _,

@@ -236,8 +236,8 @@ pub enum Detail {
     SpareCounts,
     /// That the running thread parks in the program's own code, and so can tell what becomes of its permit.
     OwnParking,
-    /// A collection's `modCount`, which has this location.
-    Changes(Ref, Location),
+    /// A collection's `modCount`, with its location if that is to be changed.
+    Changes(Ref, Option<Location>),
 }
 
 impl Operation {

@@ -121,7 +121,7 @@ impl Footprints {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, touch: Touch) {
         let end = self.touches.len();
         if !std::mem::replace(&mut self.is_open, true) {

@@ -285,7 +285,17 @@ impl Levels {
     /// Whether this round knows that one thread writes the location and another uses it.
     #[inline]
     pub fn is_contended(&self, location: Location) -> bool {
-        matches!(self.standing(location), Standing::Guarded | Standing::Visible)
+        self.contended_level(location).is_some()
+    }
+
+    /// Its level, if so.
+    #[inline(always)]
+    pub fn contended_level(&self, location: Location) -> Option<Level> {
+        match self.standing(location) {
+            Standing::Guarded => Some(Level::Guarded),
+            Standing::Visible => Some(Level::Visible),
+            _ => None,
+        }
     }
 
     /// Makes a location visible from the next round on.

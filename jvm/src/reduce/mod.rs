@@ -18,6 +18,7 @@ mod uses;
 use interleaf_scheduler::Choice;
 
 pub use assumption::Assumption;
+pub use footprint::Touch;
 pub use head_starts::HeadStart;
 pub use lens::Merging;
 pub use levels::Levels;
@@ -33,7 +34,7 @@ use crate::location::Location;
 use crate::operation::{Flow, Operation, What};
 use crate::program::{CodeMap, Program, Reduction};
 use crate::state::{State, Timeout};
-use footprint::{Footprints, Touch};
+use footprint::Footprints;
 use levels::{Level, Usage};
 use races::Races;
 use rules::{Pending, Rules};
@@ -134,7 +135,7 @@ impl<'p> Reducer<'p> {
     pub fn rule(
         &mut self,
         state: &State<'_>,
-        actor: Actor,
+        actor: &Actor,
         operation: &Operation,
         waits: bool,
     ) -> Flow<Ruling> {
@@ -168,7 +169,7 @@ impl<'p> Reducer<'p> {
     pub fn rule_on_giving_up(
         &mut self,
         state: &State<'_>,
-        actor: Actor,
+        actor: &Actor,
         operation: &Operation,
     ) -> Flow<Mover> {
         match self.rule(state, actor, operation, true)? {
@@ -179,7 +180,7 @@ impl<'p> Reducer<'p> {
 
     /// Takes the operation last ruled on into the step, if it fits. It may belong to an `action` of the library's.
     #[inline(always)]
-    pub fn admit(&mut self, state: &mut State<'_>, actor: Actor, mover: Mover, action: Option<u32>) -> bool {
+    pub fn admit(&mut self, state: &mut State<'_>, actor: &Actor, mover: Mover, action: Option<u32>) -> bool {
         let thread = &state.threads[actor.thread];
         let is_in_section = thread.atomic_depth > 0;
         let floor = state.objects.heap.floor;
@@ -215,6 +216,28 @@ impl<'p> Reducer<'p> {
             }
         }
         true
+    }
+
+    /// What `rule` and `admit` come to for the commonest accesses, when nothing else attends to them: whether the
+    /// access fits the step. `None` if it is neither guarded nor volatile and visible, and so needs the rules.
+    #[inline(always)]
+    pub fn admit_routine(&mut self, touch: Touch, floor: u32) -> Option<bool> {
+        let location = touch.cell.location;
+        let mover = match self.levels.contended_level(location)? {
+            Level::Guarded => Mover::Plain,
+            _ if touch.is_plain => return None,
+            _ => Mover::Visible,
+        };
+        if !self.phase.admit(mover, || false) {
+            return Some(false);
+        }
+        (self.has_acted, self.action) = (true, None);
+        if mover == Mover::Visible {
+            self.last_target = location.0;
+        } else if self.footprints.is_active() && touch.cell.object.0 < floor {
+            self.footprints.add(touch);
+        }
+        Some(true)
     }
 
     pub fn note_use(&mut self, thread: u32, used: Use) {

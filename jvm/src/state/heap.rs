@@ -230,7 +230,7 @@ impl Heap {
     }
 
     /// Like `get_part`, for bytes that may span two words.
-    #[inline]
+    #[inline(always)]
     pub fn get_unaligned(&self, object: Ref, offset: u64, bytes: u32) -> u64 {
         if offset.is_multiple_of(bytes.into()) {
             return self.get_part(object, offset, bytes);

@@ -37,8 +37,8 @@ pub const NATIVES: Table = &[(
         ("fillsCache", Native::untyped(|env, slots| Ok((env.is_in_setup() || slots[0] as u32 == 0).word()))),
         ("needTaskCounts", native!(|env| env.commit(Operation::Track(Detail::TaskCounts)))),
         ("countsTasks", native!(|env| env.commit(Operation::IsTracked(Detail::TaskCounts)))),
-        ("needChanges", native!(|env, collection: Ref| changes(env, collection, Operation::Track))),
-        ("countsChanges", native!(|env, collection: Ref| changes(env, collection, Operation::IsTracked))),
+        ("needChanges", native!(need_changes)),
+        ("countsChanges", native!(counts_changes)),
         ("crossThreshold", native!(|env| env.commit(Operation::Run(OnRun::CrossThreshold)))),
         ("enterObserved", native!(|env| env.commit(Operation::Run(OnRun::Call(running_method(env)))))),
         ("leaveObserved", native!(|env| env.commit(Operation::Run(OnRun::Return(running_method(env)))))),
@@ -88,13 +88,18 @@ fn note_short_spin(env: &mut Env<'_, '_>) -> Flow<()> {
     Ok(())
 }
 
-fn changes(env: &mut Env<'_, '_>, collection: Ref, operation: fn(Detail) -> Operation) -> Flow<u64> {
+fn need_changes(env: &mut Env<'_, '_>, collection: Ref) -> Flow<u64> {
+    let is_shared = env.objects().heap.header(collection).is_shared();
+    if is_shared { env.commit_quickly(Operation::Track(Detail::Changes(collection, None))) } else { Ok(0) }
+}
+
+fn counts_changes(env: &mut Env<'_, '_>, collection: Ref) -> Flow<u64> {
     // Most collections are one thread's own, and always count.
     if !env.objects().heap.header(collection).is_shared() {
         return Ok(true.word());
     }
     let count = env.library_field(collection, "modCount").location;
-    env.commit(operation(Detail::Changes(collection, count)))
+    env.commit(Operation::IsTracked(Detail::Changes(collection, Some(count))))
 }
 
 fn report_gap(env: &mut Env<'_, '_>, error: Ref) -> Flow<()> {

@@ -104,7 +104,14 @@ fn access<T: Word>(
     if mode.order != Order::Volatile {
         env.note_relaxed(cell);
     }
-    env.commit(Operation::Access(Access { cell, mode, descriptor, element_bytes, operands, stale: None }))
+    env.commit_quickly(Operation::Access(Access {
+        cell,
+        mode,
+        descriptor,
+        element_bytes,
+        operands,
+        stale: None,
+    }))
 }
 
 /// The cell at an offset, with the size of its elements if it is in an array.

@@ -1,7 +1,6 @@
 //! `wait` and `notify`.
 
 use super::Table;
-use super::threads::own;
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::operation::{Flow, OnLock, OnSelf, OnWaitSet, Operation, Stop};
@@ -19,14 +18,12 @@ pub const NATIVES: Table = &[
             ("holds", native!(require_held)),
             (
                 "beginWait",
-                native!(|env, monitor: Ref| env.commit(Operation::WaitSet(monitor, OnWaitSet::Enter))),
+                native!(|env, monitor: Ref| env.commit_quickly(Operation::WaitSet(monitor, OnWaitSet::Enter))),
             ),
             (
                 "awaitNotice",
-                native!(|env, lock: Ref, patience: Patience| own(
-                    env,
-                    OnSelf::AwaitNotice { lock, patience }
-                )),
+                native!(|env, lock: Ref, patience: Patience| env
+                    .commit_quickly(Operation::Own(OnSelf::AwaitNotice { lock, patience }))),
             ),
         ],
     ),
@@ -50,5 +47,5 @@ fn notify(env: &mut Env<'_, '_>, monitor: Ref) -> Flow<u64> {
 
 fn notify_all(env: &mut Env<'_, '_>, monitor: Ref) -> Flow<u64> {
     require_held(env, monitor)?;
-    env.commit(Operation::WaitSet(monitor, OnWaitSet::NotifyAll))
+    env.commit_quickly(Operation::WaitSet(monitor, OnWaitSet::NotifyAll))
 }

@@ -30,14 +30,14 @@ pub const NATIVES: Table = &[(
     VM,
     &[
         ("jdkRelease", native!(|env| Ok(u32::from(env.program().release())))),
-        ("hasQueue", native!(|env, object: Ref| env.commit(Operation::IsTracked(Detail::Queue(object))))),
+        (
+            "hasQueue",
+            native!(|env, object: Ref| env.commit_quickly(Operation::IsTracked(Detail::Queue(object)))),
+        ),
         ("needQueue", native!(|env, object: Ref| env.commit(Operation::Track(Detail::Queue(object))))),
         ("lock", native!(acquire)),
         ("tryLock", native!(|env, lock: Ref| on_lock(env, lock, OnLock::Try))),
-        (
-            "unlock",
-            native!(|env, lock: Ref, holds: u32| on_lock(env, lock, OnLock::Release { holds: holds as u16 })),
-        ),
+        ("unlock", native!(release)),
         (
             "share",
             native!(|env, lock: Ref, is_interruptible: bool| on_lock(
@@ -79,7 +79,11 @@ fn on_condition(env: &mut Env<'_, '_>, condition: Ref, kind: OnWaitSet) -> Flow<
 }
 
 fn acquire(env: &mut Env<'_, '_>, lock: Ref, holds: u32, patience: Patience) -> Flow<u64> {
-    on_lock(env, lock, OnLock::Acquire { holds: holds as u16, patience })
+    env.commit_quickly(Operation::Lock(lock, OnLock::Acquire { holds: holds as u16, patience }))
+}
+
+fn release(env: &mut Env<'_, '_>, lock: Ref, holds: u32) -> Flow<u64> {
+    env.commit_quickly(Operation::Lock(lock, OnLock::Release { holds: holds as u16 }))
 }
 
 /// The library allocates all its synchronisers in a few places. Telling them apart by their makers keeps

@@ -6,6 +6,7 @@ use crate::operation::{Detail, Flow};
 use crate::state::Timeout;
 
 impl<'a, 'p> Rules<'a, 'p> {
+    #[inline(always)]
     pub(super) fn is_tracked(&mut self, detail: Detail) -> Flow<bool> {
         let is_implied = match detail {
             Detail::Queue(_) if self.is_reference() => true,
@@ -17,12 +18,13 @@ impl<'a, 'p> Rules<'a, 'p> {
                 self.levels.is_exposed(Location::WAITS)
             }
             // A change that races counts too, since a trace will show it.
-            Detail::Changes(_, field) => self.levels.is_exposed(field),
+            Detail::Changes(_, Some(field)) => self.levels.is_exposed(field),
             _ => false,
         };
         Ok(is_implied || self.location_of(detail).is_none_or(|location| self.levels.is_exposed(location)))
     }
 
+    #[inline(always)]
     pub(super) fn track(&mut self, detail: Detail) -> Flow<()> {
         match (detail, self.location_of(detail)) {
             (Detail::Queue(_), _) if self.is_tracked(detail)? => Ok(()),
@@ -43,6 +45,7 @@ impl<'a, 'p> Rules<'a, 'p> {
     }
 
     /// `None` for a detail that is always tracked.
+    #[inline(always)]
     pub(super) fn location_of(&self, detail: Detail) -> Option<Location> {
         let objects = &self.state.objects;
         match detail {

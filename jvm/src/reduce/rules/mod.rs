@@ -80,7 +80,7 @@ pub struct Rules<'a, 'p> {
     pub shared: &'a [(Ref, Location)],
     pub phase: Phase,
     pub state: &'a State<'p>,
-    pub actor: Actor,
+    pub actor: &'a Actor,
 }
 
 impl<'a, 'p> Rules<'a, 'p> {

@@ -101,8 +101,11 @@ impl<'a, 'p> Rules<'a, 'p> {
     }
 
     /// Gives up the path unless this round has kept track of `location`. The next round will.
+    #[inline]
     pub(super) fn require(&mut self, location: Location) -> Flow<()> {
-        self.expose(location);
+        if !self.levels.is_exposed(location) {
+            self.expose(location);
+        }
         if self.levels.is_exposed(location) { Ok(()) } else { Err(Stop::Abandon) }
     }
 
