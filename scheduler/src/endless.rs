@@ -130,7 +130,7 @@ struct Everywhere<'w, 'a, S: System> {
 const BYTES_PER_STATE: usize = 160;
 
 /// A look asks the judge when it has passed this many states, and again whenever it has passed twice as many.
-const LONG_LOOK: usize = 256;
+const LONG_LOOK: usize = 128;
 
 impl<S: System> Everywhere<'_, '_, S> {
     fn sees_work(&mut self) -> Result<bool, Halt> {

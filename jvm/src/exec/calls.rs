@@ -47,7 +47,8 @@ impl Calls {
         // The arguments of a call belong to the callee.
         let own = self.frames.get(index + 1).map_or(self.base, |callee| callee.base) - frame.base;
         let live = code.code_at(frame.pc).live(frame.pc);
-        (frame, &live[..live.partition_point(|live| u32::from(live.register) < own)])
+        let arguments = live.iter().rev().take_while(|live| u32::from(live.register) >= own).count();
+        (frame, &live[..live.len() - arguments])
     }
 
     /// Saves the restored frames, and gives the top one. Objects from `old_top` on are young.
@@ -59,10 +60,12 @@ impl Calls {
         registers: &[u64],
         old_top: u32,
     ) -> SavedId {
-        (0..=self.frames.len()).fold(self.saved, |caller, index| {
+        let mut top = self.saved;
+        for index in 0..self.frames.len() + 1 {
             let (frame, live) = self.frame(code, index);
-            saved.save(caller, frame, live, &registers[frame.base as usize..], old_top)
-        })
+            top = saved.save(top, frame, live, &registers[frame.base as usize..], old_top);
+        }
+        top
     }
 
     /// Takes the current frame's caller off the stack.

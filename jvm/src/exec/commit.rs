@@ -2,6 +2,8 @@
 //! only then does it take effect. An operation that cannot go on leaves a [`Need`], and is made again once
 //! that is met.
 
+use std::borrow::Borrow;
+
 use super::recording::{RECORDED_FRAMES, thin_out};
 use super::{Happening, Mode, Vm};
 use crate::access_mode::{Change, Order};
@@ -12,6 +14,26 @@ use crate::program::Reduction;
 use crate::reduce::{Assumption, Audience, Mover, Ruling, Touch, Use};
 use crate::state::{Cell, FIRE, MAIN, Need, Patience, Stage, Thread, Timeout, Until, Wake};
 
+/// Gives an operation anew for each `match` on it. Where its kind is fixed, the compiler then keeps only one arm of each,
+/// which it does not manage for a value that lies in memory.
+pub trait Source: Copy {
+    fn operation(self) -> impl Borrow<Operation>;
+}
+
+impl Source for &Operation {
+    #[inline(always)]
+    fn operation(self) -> impl Borrow<Operation> {
+        self
+    }
+}
+
+impl<F: Fn() -> Operation + Copy> Source for F {
+    #[inline(always)]
+    fn operation(self) -> impl Borrow<Operation> {
+        self()
+    }
+}
+
 impl Vm<'_> {
     #[inline(never)]
     pub(crate) fn commit(&mut self, operation: &Operation) -> Flow<u64> {
@@ -19,19 +41,19 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn vet_and_commit(&mut self, operation: &Operation) -> Flow<u64> {
+    pub(super) fn vet_and_commit(&mut self, source: impl Source) -> Flow<u64> {
         if let Mode::Query(query) = &mut self.mode
             && self.actor.audience != Audience::Nobody
         {
-            query.vet(&self.state.objects, operation)?;
+            query.vet(&self.state.objects, source.operation().borrow())?;
         }
-        self.commit_inline(operation)
+        self.commit_inline(source)
     }
 
     /// For the few operations that are worth a copy of their own.
     #[inline(always)]
-    pub(super) fn commit_inline(&mut self, operation: &Operation) -> Flow<u64> {
-        if self.is_weak { self.commit_weakly(operation) } else { self.take_effect(operation) }
+    pub(super) fn commit_inline(&mut self, source: impl Source) -> Flow<u64> {
+        if self.is_weak { self.commit_weakly(source.operation().borrow()) } else { self.take_effect(source) }
     }
 
     /// Leaves out what the memory model adds.
@@ -41,25 +63,28 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    fn take_effect(&mut self, operation: &Operation) -> Flow<u64> {
-        let wait = operation.wait(&self.state, self.actor.thread);
+    fn take_effect(&mut self, source: impl Source) -> Flow<u64> {
+        let wait = source.operation().borrow().wait(&self.state, self.actor.thread);
         if let Some((_, patience)) = wait {
             (self.actor.timeout, self.actor.has_deadline) = (Timeout::Never, false);
             patience.nanos.into_iter().for_each(|nanos| self.note_timeout(nanos));
         }
         self.actor.pc = self.calls.pc;
-        let mover = match self.reducer.rule(&self.state, &self.actor, operation, wait.is_some())? {
-            Ruling::Move(mover) => mover,
-            Ruling::Answer(answer) => return Ok(answer),
+        let mover =
+            match self.reducer.rule(&self.state, &self.actor, source.operation().borrow(), wait.is_some())? {
+                Ruling::Move(mover) => mover,
+                Ruling::Answer(answer) => return Ok(answer),
+            };
+        let (wake, mover) = if let Some((until, patience)) = wait {
+            if self.reducer.notes_uses {
+                self.note_intent(source.operation().borrow(), mover);
+            }
+            (self.wait(until, patience, mover)?, mover)
+        } else {
+            let is_access = matches!(source.operation().borrow(), Operation::Access(_));
+            (Wake::Done, self.admit_as(mover, is_access).ok_or(Stop::Rest)?)
         };
-        let (wake, mover) = match wait {
-            Some((until, patience)) => (self.wait(until, patience, mover)?, mover),
-            None => (
-                Wake::Done,
-                self.admit_as(mover, matches!(operation, Operation::Access(_))).ok_or(Stop::Rest)?,
-            ),
-        };
-        if let Operation::Access(access) = operation
+        if let Operation::Access(access) = source.operation().borrow()
             && access.mode.change != Change::Set
             && self.reducer.accesses_racy_variable()
         {
@@ -70,10 +95,10 @@ impl Vm<'_> {
             // A wait that could time out depends on the others even where it happens not to.
             let may_time_out = wait.is_some_and(|(until, _)| until != Until::Slept)
                 && (self.actor.timeout == Timeout::Short || self.actor.has_deadline);
-            self.note_uses(operation, mover, may_time_out);
+            self.note_uses(source.operation().borrow(), mover, may_time_out);
         }
-        let answer = self.effect().apply(operation, wake)?;
-        match operation {
+        let answer = self.effect().apply(source.operation().borrow(), wake)?;
+        match *source.operation().borrow() {
             Operation::Thread(_, OnThread::Start { .. }) => self.after_start(),
             Operation::Class(..) => self.attend(),
             // An action that finds itself interrupted gives up a wait, which others may have seen begin.
@@ -82,7 +107,7 @@ impl Vm<'_> {
             {
                 self.reducer.action = None
             }
-            &Operation::Lock(lock, kind @ (OnLock::Share { .. } | OnLock::Unshare)) if wake == Wake::Done => {
+            Operation::Lock(lock, kind @ (OnLock::Share { .. } | OnLock::Unshare)) if wake == Wake::Done => {
                 let queue = self.state.objects.site(lock).queue();
                 self.reducer.note_sharing(lock, queue, !matches!(kind, OnLock::Unshare));
             }
@@ -125,6 +150,15 @@ impl Vm<'_> {
             return Some(mover);
         }
         self.reducer.admit(&mut self.state, &self.actor, mover, action).then_some(mover)
+    }
+
+    /// A thread that waits in vain in every execution so far may still get there first in another. So what it waits
+    /// for is among its uses, though not yet among its step's.
+    #[inline(never)]
+    fn note_intent(&mut self, operation: &Operation, mover: Mover) {
+        let of_step = self.reducer.step_uses.len();
+        self.note_uses(operation, mover, false);
+        self.reducer.step_uses.truncate(of_step);
     }
 
     #[inline(never)]
@@ -262,8 +296,8 @@ impl Vm<'_> {
             (is_resumed && waits.can_wake_spuriously(until)).then_some(Wake::Done)
         };
         let measures_time = wake == Some(Wake::TimedOut) && self.stack().measures_time();
-        let operation = Operation::Own(OnSelf::GiveUp { until, patience, wake, measures_time, is_forced });
-        let mover = self.reducer.rule_on_giving_up(&self.state, &self.actor, &operation)?;
+        let operation = || Operation::Own(OnSelf::GiveUp { until, patience, wake, measures_time, is_forced });
+        let mover = self.reducer.rule_on_giving_up(&self.state, &self.actor, &operation())?;
         let Some(wake) = wake else {
             self.note_unchecked_wait(until);
             return self.rest_for(need);
@@ -276,9 +310,9 @@ impl Vm<'_> {
         self.end_wait(need, mover)?;
         self.reducer.action = None;
         if self.reducer.notes_uses {
-            self.note_uses(&operation, mover, false);
+            self.note_uses(&operation(), mover, false);
         }
-        self.effect().apply(&operation, wake)?;
+        self.effect().apply(&operation(), wake)?;
         self.state.threads.edit(self.actor.thread).remaining = None;
         Ok(wake)
     }

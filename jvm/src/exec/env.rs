@@ -89,8 +89,8 @@ impl<'p> Env<'_, 'p> {
 
     /// The same, with a copy of the rules that is made for this kind of operation. It is for the commonest ones.
     #[inline(always)]
-    pub fn commit_quickly(&mut self, operation: Operation) -> Flow<u64> {
-        self.0.vet_and_commit(&operation)
+    pub fn commit_quickly(&mut self, operation: impl Fn() -> Operation + Copy) -> Flow<u64> {
+        self.0.vet_and_commit(operation)
     }
 
     pub fn fence(&mut self, fence: Fence) -> Flow<()> {
@@ -152,11 +152,13 @@ impl<'p> Env<'_, 'p> {
 
     /// The running method is an action. A second call of it is a second action.
     pub fn enter_action(&mut self) -> Flow<()> {
-        // An action hides whether it had to wait, which can use up a permit or leave one over.
-        if self.0.reducer.levels.is_exposed(Location::permit(self.current()))
-            && let Role::Action(family) = self.stack().code.code_at(self.0.calls.pc).role
-        {
-            self.commit(Operation::Track(Detail::Insides(family)))?;
+        if let Role::Action(family) = self.stack().current().0.role {
+            // An action hides whether it had to wait, which can use up a permit or leave one over.
+            if self.0.reducer.levels.is_exposed(Location::permit(self.current())) {
+                self.commit(Operation::Track(Detail::Insides(family)))?;
+            } else if family.looks_for_interrupts_late() {
+                self.commit(Operation::Track(Detail::Impatience(family, Timeout::Never)))?;
+            }
         }
         let depth = self.0.calls.depth();
         self.0.reducer.action.take_if(|open| *open == depth);

@@ -305,14 +305,16 @@ impl Vm<'_> {
     ) -> Flow<u64> {
         let mode = AccessMode { change: if written.is_some() { Change::Set } else { Change::Get }, order };
         let operands = [written.unwrap_or_default(), 0];
-        self.commit_inline(&Operation::Access(Access {
-            cell: Cell { object, offset, location },
-            mode,
-            descriptor,
-            element_bytes,
-            operands,
-            stale: None,
-        }))
+        self.commit_inline(|| {
+            Operation::Access(Access {
+                cell: Cell { object, offset, location },
+                mode,
+                descriptor,
+                element_bytes,
+                operands,
+                stale: None,
+            })
+        })
     }
 
     #[inline(always)]
@@ -407,16 +409,15 @@ impl Vm<'_> {
 
     #[inline(never)]
     fn enter_monitor(&mut self, object: Ref) -> Flow<()> {
-        self.commit_inline(&Operation::Lock(
-            object,
-            OnLock::Acquire { holds: 1, patience: Patience::default() },
-        ))
+        self.commit_inline(|| {
+            Operation::Lock(object, OnLock::Acquire { holds: 1, patience: Patience::default() })
+        })
         .map(drop)
     }
 
     #[inline(never)]
     fn exit_monitor(&mut self, object: Ref) -> Flow<()> {
-        self.commit_inline(&Operation::Lock(object, OnLock::Release { holds: 1 })).map(drop)
+        self.commit_inline(|| Operation::Lock(object, OnLock::Release { holds: 1 })).map(drop)
     }
 }
 

@@ -21,6 +21,14 @@ pub enum Family {
     Adders,
 }
 
+impl Family {
+    /// Whether its waits look at their condition before they look for an interrupt. One can then come in between,
+    /// and end a wait whose condition has come to hold.
+    pub fn looks_for_interrupts_late(self) -> bool {
+        matches!(self, Family::HandOffs | Family::Phasers | Family::Stages)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// It belongs to the action of its caller, if there is one.

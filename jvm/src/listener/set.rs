@@ -54,13 +54,9 @@ impl Listeners {
 
     #[inline]
     pub(crate) fn judge(&self, event: Event, view: View<'_, '_>, violations: &mut Vec<Violation>) {
+        let remembered = view.remembered();
         for (index, listener) in self.0.iter().enumerate() {
-            listener.judge_into(
-                event,
-                view.remembered().map(|memory| &memory.values[index]),
-                view,
-                violations,
-            );
+            listener.judge_into(&event, remembered.map(|memory| &memory.values[index]), &view, violations);
         }
     }
 }
@@ -84,9 +80,9 @@ trait AnyListener: Send + Sync {
 
     fn judge_into(
         &self,
-        event: Event,
+        event: &Event,
         memory: Option<&AnyMemory>,
-        view: View<'_, '_>,
+        view: &View<'_, '_>,
         violations: &mut Vec<Violation>,
     );
 }
@@ -124,23 +120,30 @@ impl<L: Listener> AnyListener for L {
 
     fn judge_into(
         &self,
-        event: Event,
+        &event: &Event,
         memory: Option<&AnyMemory>,
-        view: View<'_, '_>,
+        &view: &View<'_, '_>,
         violations: &mut Vec<Violation>,
     ) {
         let findings = match typed::<L>(memory) {
             Some(memory) => self.judge(event, memory, view),
             None => self.judge(event, &L::Memory::default(), view),
         };
-        for finding in findings {
-            let (identity, witnesses) = (finding.identity(), finding.witnesses());
-            violations.push(Violation {
-                property: self.property().into(),
-                details: Details::of(finding),
-                identity,
-                witnesses,
-            });
+        if !findings.is_empty() {
+            report(self.property(), findings, violations);
         }
+    }
+}
+
+#[cold]
+fn report(property: &str, findings: Vec<impl Finding>, violations: &mut Vec<Violation>) {
+    for finding in findings {
+        let (identity, witnesses) = (finding.identity(), finding.witnesses());
+        violations.push(Violation {
+            property: property.into(),
+            details: Details::of(finding),
+            identity,
+            witnesses,
+        });
     }
 }

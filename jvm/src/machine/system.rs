@@ -40,13 +40,13 @@ impl System for Machine<'_> {
     }
 
     fn step(&mut self, choice: Choice) -> Result<Step, Fault> {
-        let step = self.vm.step(choice, |_, _| Ok(()));
+        let step = self.vm.step(choice, |_, _| Ok(())).inspect_err(|_| self.vm.observed.clear())?;
         if !self.vm.observed.is_empty() {
             let actions = std::mem::take(&mut self.vm.observed);
             let memory = self.listeners.hear(&actions, self.view());
             self.vm.state.memories.replace(memory);
         }
-        step
+        Ok(step)
     }
 
     fn fingerprint(&mut self) -> Fingerprint {

@@ -50,9 +50,7 @@ impl Effect<'_, '_> {
             }
             Operation::Failures(change) => Ok(tasks::apply(&mut self.state.objects, change)?.word()),
             Operation::Run(kind) => self.on_run(kind),
-            Operation::IsTracked(_) | Operation::Track(_) => {
-                unreachable!("the reduction answers {operation:?}")
-            }
+            Operation::IsTracked(_) | Operation::Track(_) => unreachable!("the reduction answers these"),
         }
     }
 
@@ -208,6 +206,7 @@ impl Effect<'_, '_> {
         objects.heap.set(thread, objects.program.known.thread_interrupted, value.into(), false);
     }
 
+    #[inline(always)]
     fn on_self(&mut self, kind: OnSelf, wake: Wake) -> Flow<u64> {
         let object = self.state.threads[self.thread].object;
         match kind {

@@ -8,6 +8,7 @@ use interleaf_classfile::{AccessFlags, Body, ClassFile, Constant, Kind, LocalVar
 use interleaf_scheduler::Fault;
 
 use super::Bindings;
+use super::layout::HEADER_WORDS;
 use crate::code::Code;
 use crate::ids::{ClassId, MethodId, Ref};
 use crate::location::{Location, Site};
@@ -82,6 +83,12 @@ pub struct Method {
 }
 
 impl Class {
+    /// Of the instance field in this slot.
+    #[inline]
+    pub(crate) fn location_at(&self, slot: u32) -> Option<Location> {
+        self.slot_locations.get(slot.checked_sub(HEADER_WORDS)? as usize).copied()
+    }
+
     pub fn is_interface(&self) -> bool {
         self.flags.contains(AccessFlags::INTERFACE)
     }

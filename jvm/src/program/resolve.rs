@@ -3,7 +3,6 @@
 use interleaf_classfile::{AccessFlags, Member, Origin};
 use interleaf_scheduler::Fault;
 
-use super::layout::HEADER_WORDS;
 use super::{CALL_SITE_MARK, Class, Field, Method, Program, Shape};
 use crate::ids::ClassId;
 use crate::jdk;
@@ -74,7 +73,7 @@ impl Program {
 
     /// The instance field in this slot.
     pub(crate) fn field_at<'p>(&'p self, class: &'p Class, slot: u32) -> Option<&'p Field> {
-        self.field_of(*class.slot_locations.get(slot.checked_sub(HEADER_WORDS)? as usize)?)
+        self.field_of(class.location_at(slot)?)
     }
 
     pub(crate) fn resolve_field<'p>(&'p self, host: &'p Class, member: &Member) -> Result<&'p Field, Fault> {

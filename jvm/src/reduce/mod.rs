@@ -165,7 +165,7 @@ impl<'p> Reducer<'p> {
     }
 
     /// Rules on the end of a wait whose condition does not hold.
-    #[inline(never)]
+    #[inline(always)]
     pub fn rule_on_giving_up(
         &mut self,
         state: &State<'_>,

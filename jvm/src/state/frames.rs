@@ -74,7 +74,7 @@ impl<'p> SavedFrames<'p> {
     }
 
     /// `registers` begins with the frame's own. Objects from `old_top` on are young.
-    #[inline]
+    #[inline(always)]
     pub fn save(
         &mut self,
         caller: SavedId,

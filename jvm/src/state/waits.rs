@@ -218,6 +218,8 @@ impl Waits<'_, '_> {
     #[inline]
     pub fn lock_cycle(self, start: u32) -> Option<Vec<u32>> {
         let threads = &self.0.threads;
+        // Most steps end with no wait for a holder, and this is asked after each.
+        self.holder(&threads[start])?;
         ring_from(start, threads.count() as usize, |index| {
             let thread = &threads[index];
             let Need { until, is_interruptible, timeout } = thread.need;

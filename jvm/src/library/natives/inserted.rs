@@ -90,7 +90,7 @@ fn note_short_spin(env: &mut Env<'_, '_>) -> Flow<()> {
 
 fn need_changes(env: &mut Env<'_, '_>, collection: Ref) -> Flow<u64> {
     let is_shared = env.objects().heap.header(collection).is_shared();
-    if is_shared { env.commit_quickly(Operation::Track(Detail::Changes(collection, None))) } else { Ok(0) }
+    if is_shared { env.commit_quickly(|| Operation::Track(Detail::Changes(collection, None))) } else { Ok(0) }
 }
 
 fn counts_changes(env: &mut Env<'_, '_>, collection: Ref) -> Flow<u64> {

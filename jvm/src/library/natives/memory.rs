@@ -104,17 +104,13 @@ fn access<T: Word>(
     if mode.order != Order::Volatile {
         env.note_relaxed(cell);
     }
-    env.commit_quickly(Operation::Access(Access {
-        cell,
-        mode,
-        descriptor,
-        element_bytes,
-        operands,
-        stale: None,
-    }))
+    env.commit_quickly(|| {
+        Operation::Access(Access { cell, mode, descriptor, element_bytes, operands, stale: None })
+    })
 }
 
 /// The cell at an offset, with the size of its elements if it is in an array.
+#[inline(always)]
 fn locate(
     objects: &Objects<'_>,
     object: Ref,
@@ -131,10 +127,12 @@ fn locate(
         return fits.then_some((cell, Some(element_bytes as u8)));
     }
     let slot = u32::try_from(offset / 8).ok().filter(|_| offset.is_multiple_of(8))?;
-    let field = program.field_at(class, slot).or_else(|| {
-        let statics = (class.id == program.known.class).then(|| &objects.mirrored(object).fields)?;
-        statics.iter().find(|field| field.slot == slot && field.is_static())
-    });
+    if let Some(location) = class.location_at(slot) {
+        let fits = class.ref_slots.contains(&slot) == is_ref;
+        return fits.then_some((Cell::field(object, slot, location), None));
+    }
+    let statics = (class.id == program.known.class).then(|| &objects.mirrored(object).fields)?;
+    let field = statics.iter().find(|field| field.slot == slot && field.is_static());
     field.filter(|field| field.holds_ref() == is_ref).map(|field| (objects.field_cell(object, field), None))
 }
 

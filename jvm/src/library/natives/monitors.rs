@@ -18,12 +18,14 @@ pub const NATIVES: Table = &[
             ("holds", native!(require_held)),
             (
                 "beginWait",
-                native!(|env, monitor: Ref| env.commit_quickly(Operation::WaitSet(monitor, OnWaitSet::Enter))),
+                native!(
+                    |env, monitor: Ref| env.commit_quickly(|| Operation::WaitSet(monitor, OnWaitSet::Enter))
+                ),
             ),
             (
                 "awaitNotice",
                 native!(|env, lock: Ref, patience: Patience| env
-                    .commit_quickly(Operation::Own(OnSelf::AwaitNotice { lock, patience }))),
+                    .commit_quickly(|| Operation::Own(OnSelf::AwaitNotice { lock, patience }))),
             ),
         ],
     ),
@@ -47,5 +49,5 @@ fn notify(env: &mut Env<'_, '_>, monitor: Ref) -> Flow<u64> {
 
 fn notify_all(env: &mut Env<'_, '_>, monitor: Ref) -> Flow<u64> {
     require_held(env, monitor)?;
-    env.commit_quickly(Operation::WaitSet(monitor, OnWaitSet::NotifyAll))
+    env.commit_quickly(|| Operation::WaitSet(monitor, OnWaitSet::NotifyAll))
 }

@@ -32,7 +32,7 @@ pub const NATIVES: Table = &[(
         ("jdkRelease", native!(|env| Ok(u32::from(env.program().release())))),
         (
             "hasQueue",
-            native!(|env, object: Ref| env.commit_quickly(Operation::IsTracked(Detail::Queue(object)))),
+            native!(|env, object: Ref| env.commit_quickly(|| Operation::IsTracked(Detail::Queue(object)))),
         ),
         ("needQueue", native!(|env, object: Ref| env.commit(Operation::Track(Detail::Queue(object))))),
         ("lock", native!(acquire)),
@@ -79,11 +79,11 @@ fn on_condition(env: &mut Env<'_, '_>, condition: Ref, kind: OnWaitSet) -> Flow<
 }
 
 fn acquire(env: &mut Env<'_, '_>, lock: Ref, holds: u32, patience: Patience) -> Flow<u64> {
-    env.commit_quickly(Operation::Lock(lock, OnLock::Acquire { holds: holds as u16, patience }))
+    env.commit_quickly(|| Operation::Lock(lock, OnLock::Acquire { holds: holds as u16, patience }))
 }
 
 fn release(env: &mut Env<'_, '_>, lock: Ref, holds: u32) -> Flow<u64> {
-    env.commit_quickly(Operation::Lock(lock, OnLock::Release { holds: holds as u16 }))
+    env.commit_quickly(|| Operation::Lock(lock, OnLock::Release { holds: holds as u16 }))
 }
 
 /// The library allocates all its synchronisers in a few places. Telling them apart by their makers keeps

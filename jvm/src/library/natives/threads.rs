@@ -33,7 +33,7 @@ pub const NATIVES: Table = &[
             ("sleep", native!(|env, patience: Patience| own(env, OnSelf::Sleep(patience)))),
             ("interrupt", native!(|env, thread: Ref| on(env, thread, OnThread::Interrupt))),
             ("isInterrupted", native!(|env, thread: Ref| on(env, thread, OnThread::IsInterrupted))),
-            ("takeInterrupt", native!(|env| env.commit_quickly(Operation::Own(OnSelf::TakeInterrupt)))),
+            ("takeInterrupt", native!(|env| env.commit_quickly(|| Operation::Own(OnSelf::TakeInterrupt)))),
             ("park", native!(park)),
             ("unpark", native!(|env, thread: Ref| on(env, thread, OnThread::Unpark))),
             ("beginAtomic", native!(|env| own(env, OnSelf::BeginAtomic))),
