@@ -101,11 +101,10 @@ impl Vm<'_> {
         match *source.operation().borrow() {
             Operation::Thread(_, OnThread::Start { .. }) => self.after_start(),
             Operation::Class(..) => self.attend(),
-            // An action that finds itself interrupted gives up a wait, which others may have seen begin.
             Operation::Own(OnSelf::TakeInterrupt) | Operation::Thread(_, OnThread::IsInterrupted)
                 if answer != 0 =>
             {
-                self.reducer.action = None
+                self.note_interrupted()
             }
             Operation::Lock(lock, kind @ (OnLock::Share { .. } | OnLock::Unshare)) if wake == Wake::Done => {
                 let queue = self.state.objects.site(lock).queue();
@@ -209,6 +208,17 @@ impl Vm<'_> {
                 levels.reduction() == Reduction::Full && !self.program.settings.watches_from_start()
             }),
         )
+    }
+
+    /// An action that finds itself interrupted gives up a wait, which others may have seen begin.
+    #[cold]
+    fn note_interrupted(&mut self) {
+        let stack = self.stack();
+        let roles = stack.pcs().map(|pc| stack.code.code_at(pc).role).take_while(|&role| role != Role::Apart);
+        let outermost = roles.filter(|role| matches!(role, Role::Action(_))).last();
+        if matches!(outermost, Some(Role::Action(family)) if family.shows_waiters()) {
+            self.reducer.action = None;
+        }
     }
 
     fn after_start(&mut self) {

@@ -22,10 +22,15 @@ pub enum Family {
 }
 
 impl Family {
+    /// Whether another thread's call can go differently because a thread has begun to wait.
+    pub fn shows_waiters(self) -> bool {
+        matches!(self, Family::HandOffs | Family::Synchronizers)
+    }
+
     /// Whether its waits look at their condition before they look for an interrupt. One can then come in between,
-    /// and end a wait whose condition has come to hold.
+    /// and end a wait whose condition has come to hold. A hand-off withdraws by compare-and-set, and so notices.
     pub fn looks_for_interrupts_late(self) -> bool {
-        matches!(self, Family::HandOffs | Family::Phasers | Family::Stages)
+        matches!(self, Family::Phasers | Family::Stages)
     }
 }
 
