@@ -41,20 +41,12 @@ fn another_goes_on<'p>(
     }
 }
 
-/// Holds where as many threads are at each of these places as it is named.
+/// Holds where each of these threads is in its place.
 struct AllStuck<'a>(&'a [Whereabouts]);
 
 impl Observer<Machine<'_>> for AllStuck<'_> {
     fn observe(&self, machine: &mut Machine<'_>, _: usize) -> Result<Observation, Fault> {
-        let view = machine.view();
-        let threads: Vec<_> = view
-            .live_threads()
-            .map(|thread| (Vec::from_iter(view.whole_stack(thread.index)), thread))
-            .collect();
-        let is_taken = |place: &Whereabouts| {
-            let there = threads.iter().filter(|(stack, thread)| place.has(thread, stack)).count();
-            there >= self.0.iter().filter(|&other| other == place).count()
-        };
+        let is_taken = |place: &Whereabouts| place.hold_in(machine.view());
         Ok(Observation { conditions: self.0.iter().all(is_taken).into(), unknown: 0 })
     }
 

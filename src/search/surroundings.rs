@@ -35,13 +35,13 @@ pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
                 [Change::SmallDraws].into_iter().chain((1..=OTHER_SEQUENCES).map(Change::Sequence)).collect()
             }
             SteadyClock => vec![Change::Ties, Change::LateWaking],
-            UncountedSleeps => vec![Change::SleepsAddUp],
+            UncountedSleeps if assumptions.contains(&LongTimeouts) => vec![Change::SleepsAddUp],
             NothingCollected => vec![Change::Collection],
             NothingSpurious => vec![Change::Spurious],
             UncheckedWait if !settings.spurious_wakeups => vec![Change::SpuriousWaits],
-            UncheckedWait | NoSpuriousWakeups | LongTimeouts | VirtualClock | IdleDraws | EmptyInput
-            | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost | BoundedSpins
-            | RelaxedAccesses | ShortHistories => Vec::new(),
+            UncheckedWait | UncountedSleeps | NoSpuriousWakeups | LongTimeouts | VirtualClock | IdleDraws
+            | EmptyInput | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost
+            | BoundedSpins | RelaxedAccesses | ShortHistories => Vec::new(),
         };
         for change in more {
             if !changes.contains(&change) {

@@ -71,6 +71,15 @@ impl Vm<'_> {
     pub(super) fn note_timeout(&mut self, nanos: i64) {
         let timeout = self.timeout_of(nanos);
         let matters = timeout != Timeout::Never && self.actor.audience == Audience::Others;
+        // Even a wait that never blocks counts: the sleeps that it could wait for may have been merged into a step.
+        if matters && nanos > 0 {
+            let is_long = timeout == Timeout::Long;
+            self.reducer.levels.assumptions().rely_on(if is_long {
+                Assumption::LongTimeouts
+            } else {
+                Assumption::UncountedSleeps
+            });
+        }
         if matters && self.program.settings.is_test && timeout == Timeout::Long && nanos < SECOND {
             self.reducer.levels.expose(Location::BRIEF_LIMITS);
         }

@@ -64,7 +64,7 @@ pub fn time_out(
     for other in (0..state.threads.count()).filter(|_| remaining.is_some()) {
         let Thread { remaining: Some(theirs), need, .. } = state.threads[other] else { continue };
         let brings_it_nearer = (length >= SECOND || theirs < SECOND) && theirs / MOST_TICKS <= length
-            || state.variation.change == Change::SleepsAddUp && has_outrun_nobody;
+            || state.variation.change == Change::SleepsAddUp;
         if is_forced || need.timeout == Timeout::Short || brings_it_nearer {
             state.threads.edit(other).remaining = Some((theirs - nanos).max(0));
         }

@@ -46,6 +46,11 @@ impl Program {
         self.lineage(class).any(|class| class.name == name)
     }
 
+    /// The same for an interface too.
+    pub fn is_kind_of(&self, class: &Class, name: &str) -> bool {
+        class.name == name || class.ancestors.iter().any(|&id| self.class(id).name == name)
+    }
+
     pub fn methods_of<'p>(&'p self, class: &Class) -> impl Iterator<Item = &'p Method> {
         class.methods.iter().map(|&id| self.method(id))
     }

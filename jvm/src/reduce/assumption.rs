@@ -13,7 +13,7 @@ pub enum Assumption {
     /// The user's own `park` or weak compare-and-set.
     NothingSpurious,
     LongTimeouts,
-    /// A short sleep or timeout has passed during a long wait, and has not been counted against it.
+    /// There is a short sleep or timeout, which is not counted against a long one.
     UncountedSleeps,
     VirtualClock,
     /// The program reads the clock itself.

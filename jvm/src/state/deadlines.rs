@@ -4,6 +4,7 @@
 //! second or more have been seen in two threads, or when time is paced. Any other short timeout may always fire.
 
 use super::{Need, Thread, Timeout, Until, Waits};
+use crate::program::Change;
 
 pub const SECOND: i64 = 1_000_000_000;
 
@@ -26,7 +27,10 @@ impl Waits<'_, '_> {
                 && self.is_idle(index, remaining);
         }
         let is_paced = self.0.variation.paces_time && need.until == Until::Slept;
-        let keeps_pace = !is_paced || remaining == 0 || self.0.globals.lag + remaining < SECOND;
+        // Where each wait counts against a long one, none may pass while a thread has something to do.
+        let may_run_ahead = self.0.variation.change != Change::SleepsAddUp
+            && (!is_paced || self.0.globals.lag + remaining < SECOND);
+        let keeps_pace = may_run_ahead || remaining == 0;
         !others.any(|(_, timeout, theirs)| timeout == Timeout::Long && theirs < remaining)
             && (keeps_pace || self.is_idle(index, remaining))
     }

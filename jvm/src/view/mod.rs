@@ -13,6 +13,8 @@ pub use census::{Variable, census};
 pub use tasks::TaskFailure;
 pub use threads::ThreadView;
 
+use interleaf_classfile::arithmetic::Word;
+
 use crate::exec::{Failure, Vm};
 use crate::ids::Ref;
 use crate::location::Location;
@@ -85,6 +87,32 @@ impl<'a, 'p> View<'a, 'p> {
         let is_users = |pc| self.vm.linker.map.position(pc).is_users();
         let mut frames = self.vm.state.frames.chain(self.vm.state.threads[thread].top);
         frames.find(|saved| is_users(saved.frame.pc)).map_or(0, |saved| saved.hash)
+    }
+
+    /// What the library's frames refer to, above the innermost of the user's.
+    pub fn held_by_library(self, thread: u32) -> Vec<Ref> {
+        let depth = self.frames_of(thread).take_while(|frame| !frame.is_users()).count();
+        self.held_by(thread, depth)
+    }
+
+    fn held_by(self, thread: u32, depth: usize) -> Vec<Ref> {
+        let frames = &self.vm.state.frames;
+        let values = frames
+            .chain(self.vm.state.threads[thread].top)
+            .take(depth)
+            .flat_map(|frame| frames.values(frame));
+        values
+            .filter(|&(live, value)| live.is_ref && value != 0)
+            .map(|(_, value)| Ref::from_word(value))
+            .collect()
+    }
+
+    /// Whether a live thread's frames lead to one of these objects, other than by way of a further `Thread`.
+    pub fn leads_to(self, thread: u32, objects: &[Ref]) -> bool {
+        let is_thread = |object: Ref| self.program.extends(self.class_of(object), "java/lang/Thread");
+        let mut reach = Reach::new(&self);
+        reach.add(self.held_by(thread, usize::MAX), |_, target| !target.is_null() && !is_thread(target));
+        objects.iter().any(|&object| reach.has(object))
     }
 
     /// Whether a live thread has taken a step.

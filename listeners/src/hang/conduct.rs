@@ -1,9 +1,10 @@
 //! What one thread does in a set of states.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use interleaf_jvm::{Location, Loop, MethodId, Position, Program, ThreadView};
-use rustc_hash::{FxHashMap, FxHashSet};
+use interleaf_jvm::{Loop, MethodId, Position, Program, View};
+use rustc_hash::FxHashMap;
 
 /// A frame of the user's, and the offsets at which it has been seen.
 type Span = (MethodId, RangeInclusive<u16>);
@@ -12,20 +13,19 @@ type Span = (MethodId, RangeInclusive<u16>);
 pub(super) struct Conduct {
     pub runs_users_code: bool,
     pub prints: bool,
-    /// The locations in which its own code has changed a value.
-    pub changed: FxHashSet<Location>,
-    /// The same for streams and buffers, which may only be on the way to the console.
-    pub buffered: FxHashSet<Location>,
     pub changes_locals: bool,
     /// The frames that it never leaves, outermost first. `None` until it has been seen.
     frames: Option<Vec<Span>>,
+    /// The loops around those, innermost first, each with the depth of its frame.
+    loops: OnceCell<Vec<(usize, Loop)>>,
     /// For each place at which it rests, the hash of its frames there. Before a call and inside it are two places.
     locals: FxHashMap<(Vec<(MethodId, u16)>, bool), u128>,
 }
 
-/// A wait or a loop, with the calls that lead to it.
+/// A thread's wait or loop, with the calls that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Whereabouts {
+    thread: u32,
     frames: Vec<Span>,
     is_wait: bool,
 }
@@ -38,7 +38,7 @@ fn users_frames(stack: &[Position]) -> Vec<(MethodId, u16)> {
 impl Conduct {
     /// `stack` must be whole.
     pub fn note_place(&mut self, stack: &[Position]) {
-        let seen = users_frames(stack);
+        let (seen, is_first) = (users_frames(stack), self.frames.is_none());
         let frames =
             self.frames.get_or_insert_with(|| seen.iter().map(|&(method, at)| (method, at..=at)).collect());
         let is_same = |((method, span), seen): &(&Span, &(MethodId, u16))| {
@@ -46,12 +46,16 @@ impl Conduct {
         };
         let same = frames.iter().zip(&seen).take_while(is_same).count();
         self.runs_users_code |= same < frames.len().max(seen.len());
+        let before = (frames.len(), frames.get(same).cloned());
         match (frames.get_mut(same), seen.get(same)) {
             (Some((method, span)), Some(&(other, at))) if *method == other => {
                 *span = at.min(*span.start())..=at.max(*span.end());
                 frames.truncate(same + 1);
             }
             _ => frames.truncate(same),
+        }
+        if is_first || before != (frames.len(), frames.get(same).cloned()) {
+            self.loops.take();
         }
     }
 
@@ -61,45 +65,47 @@ impl Conduct {
         self.changes_locals |= *self.locals.entry(place).or_insert(frames_hash) != frames_hash;
     }
 
-    /// To be called once all states have been seen.
-    pub fn conclude(&mut self) {
-        if !self.prints {
-            self.changed.extend(&self.buffered);
-        }
-    }
-
     /// Whether it is a thread of the library's with none of the user's code to run.
     pub fn is_idle(&self) -> bool {
-        !self.runs_users_code && self.frames.as_ref().is_none_or(Vec::is_empty)
+        !self.runs_users_code && self.frames.as_ref().is_some_and(Vec::is_empty)
     }
 
     /// Whether it stays in one wait, or in a loop that it could leave.
     pub fn stays(&self, program: &Program) -> bool {
-        !self.runs_users_code || self.own_loop(program).is_some_and(|(_, around)| around.has_exit)
+        !self.runs_users_code || self.loops(program).first().is_some_and(|(_, around)| around.has_exit)
     }
 
-    /// The innermost loop that it stays in, and the depth of its frame.
-    fn own_loop(&self, program: &Program) -> Option<(usize, Loop)> {
-        let mut frames = self.frames.iter().flatten().enumerate().collect::<Vec<_>>().into_iter().rev();
-        frames.find_map(|(depth, (method, span))| {
-            Some((depth, program.loop_around(program.method(*method), span)?))
+    /// Whether that could turn out to hold. An exception can lead from a loop without an exit to one around it.
+    pub fn may_stay(&self, program: &Program) -> bool {
+        !self.runs_users_code || self.loops(program).iter().any(|(_, around)| around.has_exit)
+    }
+
+    fn loops(&self, program: &Program) -> &[(usize, Loop)] {
+        let around = |(depth, (method, span)): (usize, &Span)| {
+            program.loops_around(program.method(*method), span).into_iter().map(move |around| (depth, around))
+        };
+        self.loops.get_or_init(|| {
+            self.frames.as_deref().unwrap_or_default().iter().enumerate().rev().flat_map(around).collect()
         })
     }
 
-    pub fn whereabouts(&self, program: &Program) -> Whereabouts {
+    pub fn whereabouts(&self, thread: u32, program: &Program) -> Whereabouts {
         let mut frames = self.frames.clone().unwrap_or_default();
-        if let Some((depth, around)) = self.own_loop(program).filter(|_| self.runs_users_code) {
+        if let Some(&(depth, ref around)) = self.loops(program).first().filter(|_| self.runs_users_code) {
             frames.truncate(depth + 1);
-            frames[depth].1 = around.offsets;
+            frames[depth].1 = around.offsets.clone();
         }
-        Whereabouts { frames, is_wait: !self.runs_users_code }
+        Whereabouts { thread, frames, is_wait: !self.runs_users_code }
     }
 }
 
 impl Whereabouts {
-    /// `stack` is all of the thread's.
-    pub fn has(&self, thread: &ThreadView, stack: &[Position]) -> bool {
-        let seen = users_frames(stack);
+    /// Whether the thread is there.
+    pub fn hold_in(&self, view: View<'_, '_>) -> bool {
+        let Some(thread) = view.live_threads().find(|thread| thread.index == self.thread) else {
+            return false;
+        };
+        let seen = users_frames(&Vec::from_iter(view.whole_stack(thread.index)));
         let is_inside = seen.len() >= self.frames.len()
             && self
                 .frames

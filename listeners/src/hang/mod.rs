@@ -3,8 +3,9 @@
 //! That is a hang if another execution ends. If none does, the program may work for ever by design, and it
 //! hangs only if a thread is stuck. `docs/reference/concurrency.md` has the rules.
 
+mod awaiting;
+mod changes;
 mod conduct;
-mod purpose;
 mod survey;
 
 use std::fmt;
@@ -110,7 +111,10 @@ impl Hang {
             standstill: Standstill::of(named.into_iter()),
             only_ticks,
             cause,
-            whereabouts: stuck.iter().map(|&thread| survey.of(thread).whereabouts(view.program)).collect(),
+            whereabouts: stuck
+                .iter()
+                .map(|&thread| survey.of(thread).whereabouts(thread, view.program))
+                .collect(),
         }
     }
 }

@@ -1,21 +1,19 @@
 //! Goes through all the states that one leads to, and notes what each thread does in them.
 
-use interleaf_jvm::{Happening, Location, Machine, Mark, Position, Ref, ThreadView, Until, View, What};
+use interleaf_jvm::{Happening, Machine, Mark, Position, Ref, ThreadView, View, What};
 use interleaf_scheduler::{Choice, Evidence, Fault, Fingerprint, Step, System, side_by_side};
 use rustc_hash::FxHashSet;
 
+use super::awaiting::awaits_work;
+use super::changes::Changes;
 use super::conduct::Conduct;
-use super::purpose::Purpose;
-
-/// The library's methods that wait for a task or a pool to end.
-const AWAIT_ENDS: [&str; 7] =
-    ["awaitTermination", "close", "get", "invoke", "invokeAll", "invokeAny", "join"];
 
 pub(super) struct Survey {
     /// By thread.
     conducts: Vec<Conduct>,
-    /// The locations that the program's code reads.
-    read: FxHashSet<Location>,
+    changes: Changes,
+    /// Whether it has seen every state.
+    is_whole: bool,
     /// The objects that any thread writes.
     written: FxHashSet<Ref>,
 }
@@ -40,7 +38,8 @@ impl Survey {
         wants_all: bool,
     ) -> Result<Option<Survey>, Fault> {
         let conducts = (0..machine.view().thread_count()).map(|_| Conduct::default()).collect();
-        let mut survey = Survey { conducts, read: FxHashSet::default(), written: FxHashSet::default() };
+        let mut survey =
+            Survey { conducts, changes: Changes::default(), is_whole: false, written: FxHashSet::default() };
         let start = machine.mark();
         machine.record_loops();
         let is_closed = survey.go_through(machine, most_steps, wants_all);
@@ -76,8 +75,9 @@ impl Survey {
                 &mark,
                 &choices,
                 |machine, choice| {
+                    let has_begun = machine.view().has_begun(choice.thread);
                     is_closed &= machine.step(choice)? == Step::Taken && machine.view().failure().is_none();
-                    happenings.append(&mut machine.take_recorded());
+                    happenings.extend(machine.take_recorded().into_iter().filter(|_| has_begun));
                     if is_closed && seen.insert(self.key(machine)) {
                         pending.push((mark, choice));
                     }
@@ -86,7 +86,8 @@ impl Survey {
             )?;
             happenings.iter().for_each(|happening| self.note(happening, machine.view()));
             let Some((mark, choice)) = pending.pop().filter(|_| is_closed) else {
-                self.conducts.iter_mut().for_each(Conduct::conclude);
+                self.changes.conclude();
+                self.is_whole = true;
                 return Ok(is_closed);
             };
             machine.rewind(&mark);
@@ -105,8 +106,9 @@ impl Survey {
         (machine.fingerprint(), places)
     }
 
+    /// A thread that has not begun can pass for one in its loop, but its way there is no part of the set.
     fn note_state(&mut self, view: View<'_, '_>) {
-        for thread in view.live_threads() {
+        for thread in view.live_threads().filter(|thread| view.has_begun(thread.index)) {
             let stack: Vec<_> = view.whole_stack(thread.index).collect();
             self.conducts[thread.index as usize].note_rest(&stack, view.users_frames_hash(thread.index));
         }
@@ -115,24 +117,20 @@ impl Survey {
     /// `view` is of the state before it.
     fn note(&mut self, Happening { thread, stack, what }: &Happening, view: View<'_, '_>) {
         let Some(conduct) = self.conducts.get_mut(*thread as usize) else { return };
-        let is_own = stack.iter().any(Position::is_users);
         if stack.len() < interleaf_jvm::RECORDED_FRAMES {
             conduct.note_place(stack);
         }
         conduct.runs_users_code |= stack.first().is_some_and(Position::is_users);
         match *what {
-            What::Print(_) => conduct.prints = true,
-            What::Read(cell, _) if is_own => drop(self.read.insert(cell.location)),
+            What::Print(_) => {
+                conduct.prints = true;
+                self.changes.note_print(stack);
+            }
+            What::Read(cell, _) => self.changes.note_read(cell, stack),
             What::Write(cell, value) if view.has_object(cell.object) => {
                 self.written.insert(cell.object);
-                if is_own && !view.holds_already(cell, value) {
-                    let field = view.program.field_of(cell.location);
-                    let holder = field.map(|field| &*view.program.class(field.class).name);
-                    match Purpose::of_write(holder, stack) {
-                        Purpose::Work => drop(conduct.changed.insert(cell.location)),
-                        Purpose::Buffering => drop(conduct.buffered.insert(cell.location)),
-                        Purpose::Waiting => {}
-                    }
+                if !view.holds_already(cell, value) {
+                    self.changes.note_write(*thread, cell, stack, view);
                 }
             }
             _ => {}
@@ -143,18 +141,19 @@ impl Survey {
         &self.conducts[thread as usize]
     }
 
-    fn changes(&self, conduct: &Conduct) -> bool {
-        conduct.changes_locals || !conduct.changed.is_disjoint(&self.read)
+    fn changes(&self, thread: u32) -> bool {
+        self.of(thread).changes_locals || self.changes.has_any_by(thread)
     }
 
     /// Whether some thread's own code changes a value that the program reads.
     pub fn changes_anything(&self) -> bool {
-        self.conducts.iter().any(|conduct| self.changes(conduct))
+        (0..self.conducts.len() as u32).any(|thread| self.changes(thread))
     }
 
-    /// Whether the thread is known to do more than wait or poll.
+    /// Whether the thread is known to do more than wait or poll, whatever further states may show.
     fn works(&self, thread: u32, view: View<'_, '_>) -> bool {
-        self.changes(self.of(thread)) || !self.of(thread).stays(view.program)
+        let stays = if self.is_whole { Conduct::stays } else { Conduct::may_stay };
+        self.changes(thread) || !stays(self.of(thread), view.program)
     }
 
     fn all_work(&self, view: View<'_, '_>) -> bool {
@@ -163,48 +162,19 @@ impl Survey {
 
     /// The threads that are stuck and are no daemons.
     pub fn deadlocked(&self, view: View<'_, '_>) -> Vec<u32> {
-        let threads: Vec<_> = view.live_threads().collect();
-        let is_at_work = threads.iter().any(|thread| !thread.is_daemon && self.works(thread.index, view));
-        // A pool's idle worker is a fault only if it alone keeps the program from ending.
-        let counts =
-            |thread: &&ThreadView| !(thread.is_daemon || is_at_work && self.of(thread.index).is_idle());
-        let stuck = threads.iter().filter(counts).filter(|thread| self.is_stuck(thread, view, threads.len()));
-        stuck.map(|thread| thread.index).collect()
-    }
-
-    /// A chain of joins is followed for so many `links`.
-    fn is_stuck(&self, thread: &ThreadView, view: View<'_, '_>, links: usize) -> bool {
-        if self.works(thread.index, view) {
-            return false;
-        }
-        let is_stuck = |other| {
-            view.thread(other).is_some_and(|other| links == 0 || self.is_stuck(&other, view, links - 1))
+        let (working, mut stuck): (Vec<_>, Vec<_>) =
+            view.live_threads().partition(|thread| self.works(thread.index, view));
+        let is_at_work = working.iter().any(|thread| !thread.is_daemon);
+        let mut working: Vec<_> = working.iter().map(|thread| thread.index).collect();
+        let is_excused = |thread: &ThreadView, working: &[u32]| {
+            !self.of(thread.index).runs_users_code
+                && awaits_work(thread, working, |task| self.written.contains(&task), view)
         };
-        let called = thread.stack.iter().take_while(|frame| !frame.is_users()).last();
-        let awaits_end = called.is_some_and(|called| AWAIT_ENDS.contains(&called.method.name.as_str()));
-        match (thread.need.until, thread.blocked_on) {
-            _ if self.of(thread.index).runs_users_code => true,
-            (Until::Last, _) => false,
-            (Until::Ended(other), _) => is_stuck(other),
-            (_, Some(task))
-                if awaits_end
-                    && view.program.extends(view.class_of(task), "java/util/concurrent/FutureTask") =>
-            {
-                let runner = view.field_object(task, "runner").and_then(|runner| view.thread_index(runner));
-                !self.written.contains(&task) && runner.is_none_or(is_stuck)
-            }
-            // Nothing says which of the library's threads has the task, so any at work will do.
-            _ if awaits_end => {
-                !view.live_threads().any(|other| is_a_pools(&other, view) && self.works(other.index, view))
-            }
-            _ => true,
+        while let Some(place) = stuck.iter().position(|thread| is_excused(thread, &working)) {
+            working.push(stuck.remove(place).index);
         }
+        // A pool's idle worker is a fault only if it alone keeps the program from ending.
+        stuck.retain(|thread| !(thread.is_daemon || is_at_work && self.of(thread.index).is_idle()));
+        stuck.iter().map(|thread| thread.index).collect()
     }
-}
-
-fn is_a_pools(thread: &ThreadView, view: View<'_, '_>) -> bool {
-    view.whole_stack(thread.index).any(|frame| {
-        frame.class.name.starts_with("java/util/concurrent/")
-            && matches!(&*frame.method.name, "runWorker" | "run")
-    })
 }

@@ -8,7 +8,7 @@ use crate::location::Location;
 use crate::operation::{Flow, Stop, What};
 use crate::reduce::symmetry::Passage;
 use crate::reduce::{Assumption, Audience, Mover};
-use crate::state::{Initialization, Patience, State, Thread, Timeout, Until, Wake};
+use crate::state::{Initialization, Patience, State, Timeout, Until, Wake};
 use interleaf_classfile::Origin;
 
 impl<'a, 'p> Rules<'a, 'p> {
@@ -82,16 +82,9 @@ impl<'a, 'p> Rules<'a, 'p> {
             if matches!(until, Until::Notified(_)) && !waits.can_wake_spuriously(until) {
                 self.levels.assumptions().rely_on(Assumption::NoSpuriousWakeups);
             }
-            if self.actor.timeout == Timeout::Long {
-                self.levels.assumptions().rely_on(Assumption::LongTimeouts);
-            }
         }
         if wake == Some(Wake::TimedOut) && patience.nanos.is_some() {
             self.show(|| if until == Until::Slept { What::Sleep } else { What::TimeOut });
-            let has_long_wait = |thread: &Thread| thread.need.timeout == Timeout::Long;
-            if self.actor.timeout == Timeout::Short && self.state.threads.iter().any(has_long_wait) {
-                self.levels.assumptions().rely_on(Assumption::UncountedSleeps);
-            }
         }
         if let Until::Unparked(blocker) = until {
             self.show(|| What::Park(blocker));
