@@ -1,4 +1,4 @@
-//! The methods through which a random number can pass without deciding anything.
+//! The methods that draw a random number, and those through which it can pass without deciding anything.
 
 use interleaf_classfile::Member;
 
@@ -12,6 +12,25 @@ pub const GENERATORS: [&str; 4] = [
     "java/util/concurrent/ThreadLocalRandom",
     "java/util/random/RandomGenerator",
 ];
+
+/// From JDK 17 on, the generators leave their ranges to this class.
+const SUPPORT: &str = "jdk/internal/util/random/RandomSupport";
+
+/// Our class that makes choices of draws.
+pub const DRAWS: &str = "interleaf/vm/Draws";
+
+/// For a method that draws from a range, the one of [`DRAWS`] that can stand for it.
+pub fn ranged_draw(class: &str, method: &str, descriptor: &str) -> Option<&'static str> {
+    (class == SUPPORT || GENERATORS.contains(&class)).then_some(())?;
+    match (method, descriptor.starts_with("()")) {
+        ("nextInt" | "internalNextInt" | "boundedNextInt", false) => Some("nextInt"),
+        ("nextLong" | "internalNextLong" | "boundedNextLong", false) => Some("nextLong"),
+        ("nextDouble" | "internalNextDouble", _) => Some("nextDouble"),
+        ("nextFloat", true) => Some("nextFloat"),
+        ("nextBoolean", true) => Some("nextBoolean"),
+        _ => None,
+    }
+}
 
 /// Whether a method keeps nothing of the numbers that it draws, and only returns one.
 pub fn only_draws(class: &str, method: &str) -> bool {

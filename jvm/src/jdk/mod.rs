@@ -7,7 +7,9 @@ mod races;
 mod tasks;
 
 pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
-pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
+pub use draws::{
+    BUILDER, CONCATENATION, DRAWS, GENERATORS, converts, is_console, only_draws, prints, ranged_draw, sleeps,
+};
 pub use races::{Owner, has_deliberate_races, is_racy_cache, is_trusted, owner_of};
 pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 

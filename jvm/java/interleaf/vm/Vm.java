@@ -46,8 +46,6 @@ public final class Vm {
     public static native void checkExit(int status);
     /** The program depends on the size of the common pool. */
     public static native void useCommonPool();
-    /** Each number below `bound`, or -1 unless the search enumerates ranges as small as this. */
-    public static native int smallDraw(int bound);
     /** Whether a collection has cleared this weak reference by now. */
     public static native boolean mayCollect();
     public static native boolean isCollected(Object reference);

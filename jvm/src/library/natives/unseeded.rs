@@ -14,19 +14,40 @@ use crate::program::{Change, Method, VM};
 use crate::reduce::Assumption;
 
 pub const NATIVES: Table = &[
-    (VM, &[("smallDraw", native!(small_draw))]),
+    (VM, &[("choosesDraws", native!(|env| Ok(chooses_draws(env))))]),
+    (jdk::DRAWS, &[("choose", native!(choose))]),
     ("interleaf/vm/Host", &[("random", native!(draw))]),
-    ("jdk/internal/util/random/RandomSupport", &[("initialSeed", native!(|env| Ok(env.random_seed())))]),
+    ("jdk/internal/util/random/RandomSupport", &[("initialSeed", native!(initial_seed))]),
 ];
 
 /// Main draws this many numbers in the setup, where they cost nothing, even if they decide nothing.
 const SETUP_DRAWS: u64 = 1000;
 
-const LARGEST_SMALL_RANGE: i32 = 16;
+/// A larger range is cut into so many parts, whose ends are the choices.
+const LARGEST_SMALL_RANGE: i64 = 16;
+
+/// The ends of a range that is larger still are too unlikely to count.
+const LARGEST_RANGE: i64 = 1 << 20;
+
+/// Only a thread's first numbers are chosen from a large range. An estimate from many of them stays near the truth.
+const FIRST_DRAWS: u64 = 6;
+
+fn numbers_drawn(env: &Env<'_, '_>) -> u64 {
+    env.objects().heap.get(env.own().object, env.program().known.thread_numbers_drawn)
+}
+
+/// For the generators of `java.util.random`, which keep a state of their own.
+fn initial_seed(env: &mut Env<'_, '_>) -> Flow<u64> {
+    // `ThreadLocalRandom` asks too, but makes no use of it.
+    let asker = env.stack().shown().nth(1);
+    if !asker.is_some_and(|asker| jdk::GENERATORS.contains(&asker.class.name.as_str())) {
+        env.rely_on(Assumption::FixedRandomSeed);
+    }
+    Ok(env.random_seed())
+}
 
 fn draw(env: &mut Env<'_, '_>) -> Flow<u64> {
-    let drawn = env.objects().heap.get(env.own().object, env.program().known.thread_numbers_drawn);
-    let is_free = env.is_in_setup() && drawn < SETUP_DRAWS;
+    let is_free = env.is_in_setup() && numbers_drawn(env) < SETUP_DRAWS;
     let may_stand = !is_free && !env.program().settings.is_reference();
     let Some(generator) = may_stand.then(|| idle_generator(env)).flatten() else {
         super::surroundings::rely_unless_framework(env, Assumption::FixedRandomSeed);
@@ -40,12 +61,28 @@ fn draw(env: &mut Env<'_, '_>) -> Flow<u64> {
     Ok(low | u64::from(matches!(generator.descriptor.as_str(), "()I" | "()J")) << 31)
 }
 
-fn small_draw(env: &mut Env<'_, '_>, bound: i32) -> Flow<i32> {
-    let is_choice = env.change_ahead() == Change::SmallDraws
-        && (1..=LARGEST_SMALL_RANGE).contains(&bound)
-        && env.own().quiet_depth == 0
-        && idle_generator(env).is_none();
-    if is_choice { env.choose_value(bound as u32, |option| option as i32) } else { Ok(-1) }
+fn chooses_draws(env: &Env<'_, '_>) -> bool {
+    env.change_ahead() == Change::SmallDraws && env.own().quiet_depth == 0
+}
+
+/// A number below `size`, or -1 to leave it to the thread's sequence.
+fn choose(env: &mut Env<'_, '_>, size: i64) -> Flow<i64> {
+    let spread = |env: &mut Env<'_, '_>, parts: i64| {
+        env.choose_value(parts as u32 + 1, |option| (size - 1) * i64::from(option) / parts.max(1))
+    };
+    if !(1..=LARGEST_RANGE).contains(&size) {
+        Ok(-1)
+    } else if idle_generator(env).is_some() {
+        // The shortest sleep may be refused, and the longest may outlast a timeout.
+        spread(env, 1)
+    } else if size <= LARGEST_SMALL_RANGE {
+        spread(env, size - 1)
+    } else if numbers_drawn(env) < FIRST_DRAWS {
+        let chosen = spread(env, LARGEST_SMALL_RANGE)?;
+        own(env, OnSelf::Draw).and(Ok(chosen))
+    } else {
+        Ok(-1)
+    }
 }
 
 /// The method that the program has called for a number, if that reaches nothing but a sleep or the console.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod caches;
+mod draws;
 mod loaders;
 mod scans;
 mod seams;
@@ -44,6 +45,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         surroundings::weaken_updates(program, class, &mut bytecode);
         tracking::insert(bytecode, program.settings.tracking)
     } else {
+        draws::offer_choice(&class.name, method, &mut bytecode);
         surroundings::note_order(&class.name, &method.name, &mut bytecode);
         if program.settings.observed.task_failures {
             tasks::watch_failures(&class.name, method, &mut bytecode);

@@ -40,6 +40,10 @@ public class SecureRandom_ {
         }
     }
 
+    @Added public boolean isUnseeded$() {
+        return !takesSeed;
+    }
+
     public static SecureRandom getInstanceStrong() {
         return new SecureRandom();
     }

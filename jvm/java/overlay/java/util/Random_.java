@@ -1,12 +1,13 @@
 package overlay.java.util;
 
 import interleaf.vm.Host;
-import interleaf.vm.Vm;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import overlay.Added;
 
 /** Without a seed, a generator has no state: it gives the numbers of the thread that asks. */
 public class Random_ {
-    @Added private transient boolean isUnseeded;
+    @Added public transient boolean isUnseeded;
 
     private native void $init$original(long seed);
     private native void setSeed$original(long seed);
@@ -22,17 +23,15 @@ public class Random_ {
         setSeed$original(seed);
     }
 
-    private native int nextInt$original(int bound);
-    private native boolean nextBoolean$original();
+    private native void writeObject$original(ObjectOutputStream stream) throws IOException;
 
-    public int nextInt(int bound) {
-        int chosen = isUnseeded ? Vm.smallDraw(bound) : -1;
-        return chosen >= 0 ? chosen : nextInt$original(bound);
-    }
-
-    public boolean nextBoolean() {
-        int chosen = isUnseeded ? Vm.smallDraw(2) : -1;
-        return chosen >= 0 ? chosen == 1 : nextBoolean$original();
+    /** The copy must give the same numbers. */
+    private void writeObject(ObjectOutputStream stream) throws IOException {
+        if (isUnseeded) {
+            isUnseeded = false;
+            setSeed$original(Host.random());
+        }
+        writeObject$original(stream);
     }
 
     protected int next(int bits) {

@@ -13,25 +13,6 @@ public class ThreadLocalRandom_ {
         return (int) (((Thread_) (Object) Thread.currentThread()).tid * GOLDEN_RATIO >>> 32) | 1;
     }
 
-    private native int nextInt$original(int bound);
-    private native int nextInt$original(int origin, int bound);
-    private native boolean nextBoolean$original();
-
-    public int nextInt(int bound) {
-        int chosen = Vm.smallDraw(bound);
-        return chosen >= 0 ? chosen : nextInt$original(bound);
-    }
-
-    public int nextInt(int origin, int bound) {
-        int chosen = origin < bound ? Vm.smallDraw(bound - origin) : -1;
-        return chosen >= 0 ? origin + chosen : nextInt$original(origin, bound);
-    }
-
-    public boolean nextBoolean() {
-        int chosen = Vm.smallDraw(2);
-        return chosen >= 0 ? chosen == 1 : nextBoolean$original();
-    }
-
     private native long nextSeed$original();
 
     /** The thread's sequence. On JDK 11, all threads that never call `current` have the same one. */
