@@ -34,14 +34,15 @@ pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
             FixedRandomSeed => {
                 [Change::SmallDraws].into_iter().chain((1..=OTHER_SEQUENCES).map(Change::Sequence)).collect()
             }
+            IdleDraws => vec![Change::SmallDraws],
             SteadyClock => vec![Change::Ties, Change::LateWaking],
             UncountedSleeps => vec![Change::SleepsAddUp],
             NothingCollected => vec![Change::Collection],
             NothingSpurious => vec![Change::Spurious],
             UncheckedWait if !settings.spurious_wakeups => vec![Change::SpuriousWaits],
-            UncheckedWait | NoSpuriousWakeups | LongTimeouts | VirtualClock | IdleDraws | EmptyInput
-            | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost | BoundedSpins
-            | RelaxedAccesses | ShortHistories => Vec::new(),
+            UncheckedWait | NoSpuriousWakeups | LongTimeouts | VirtualClock | EmptyInput | AtomicSections
+            | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost | BoundedSpins | RelaxedAccesses
+            | ShortHistories => Vec::new(),
         };
         for change in more {
             if !changes.contains(&change) {
@@ -60,7 +61,7 @@ pub(crate) fn needs(change: Change) -> String {
         Change::Processors(count) => format!("{count} processors"),
         Change::Hashes(_) => "other identity hashes, or another order of Set.of and Map.of".into(),
         Change::Sequence(_) => "other random numbers".into(),
-        Change::SmallDraws => "particular draws from small ranges".into(),
+        Change::SmallDraws => "particular random numbers".into(),
         Change::Ties => "two reads of the clock that give the same time".into(),
         Change::LateWaking => "a sleep or a timeout that ends late".into(),
         Change::SleepsAddUp => "short sleeps that add up to a long timeout".into(),
