@@ -246,7 +246,9 @@ impl Vm<'_> {
         }
         self.end_wait(need, mover)?;
         if self.actor.has_deadline {
-            self.state.threads.edit(me).remaining = None;
+            let (measures_time, thread) = (self.stack().measures_time(), self.state.threads.edit(me));
+            let spent = patience.nanos.zip(thread.remaining.take()).map_or(0, |(all, left)| all - left);
+            thread.elapsed = thread.elapsed.wrapping_add(if measures_time { spent } else { 0 });
         }
         Ok(Wake::Done)
     }

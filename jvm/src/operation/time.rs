@@ -51,7 +51,8 @@ pub fn time_out(
     let thread = state.threads.edit(index);
     let (remaining, is_sleep) = (thread.remaining.take(), until == Until::Slept);
     if measures_time {
-        thread.elapsed = thread.elapsed.wrapping_add(length);
+        // No wait ends on the very nanosecond.
+        thread.elapsed = thread.elapsed.wrapping_add(length).wrapping_add(1);
     }
     let nanos = remaining.unwrap_or(length);
     let has_outrun_nobody = is_forced || state.waits().is_idle(index, nanos);
