@@ -114,6 +114,7 @@ fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
         Assumption::UncheckedWait
         | Assumption::UncountedSleeps
         | Assumption::SteadyClock
+        | Assumption::PromptScheduling
         | Assumption::RelaxedAccesses => return None,
         Assumption::ShortHistories => {
             "No plain read misses more than 64 writes to its variable, and no other access more than 8."

@@ -36,6 +36,7 @@ pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
             }
             IdleDraws => vec![Change::SmallDraws],
             SteadyClock => vec![Change::Ties, Change::LateWaking],
+            PromptScheduling => vec![Change::Lags],
             UncountedSleeps => vec![Change::SleepsAddUp],
             NothingCollected => vec![Change::Collection],
             NothingSpurious => vec![Change::Spurious],
@@ -64,6 +65,7 @@ pub(crate) fn needs(change: Change) -> String {
         Change::SmallDraws => "particular random numbers".into(),
         Change::Ties => "two reads of the clock that give the same time".into(),
         Change::LateWaking => "a sleep or a timeout that ends late".into(),
+        Change::Lags => "a thread that is held up as it schedules a task".into(),
         Change::SleepsAddUp => "short sleeps that add up to a long timeout".into(),
         Change::Collection => "a garbage collection that clears a weak reference".into(),
         Change::Spurious => "a weak compare-and-set that fails, or a park that returns, for no reason".into(),

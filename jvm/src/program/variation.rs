@@ -27,6 +27,8 @@ pub enum Change {
     /// A read of the clock may give what the last one gave.
     Ties,
     LateWaking,
+    /// A thread may be held up as it schedules a task.
+    Lags,
     /// Short sleeps and timeouts count against a long one, while no thread has anything to do. Time is paced.
     SleepsAddUp,
     /// A weak reference is cleared as soon as nothing else leads to its object.
@@ -51,6 +53,7 @@ impl Change {
             Change::SmallDraws => ("small-draws", None),
             Change::Ties => ("ties", None),
             Change::LateWaking => ("late-waking", None),
+            Change::Lags => ("lags", None),
             Change::SleepsAddUp => ("sleeps-add-up", None),
             Change::Collection => ("collection", None),
             Change::Spurious => ("spurious", None),
@@ -85,6 +88,7 @@ impl FromStr for Variation {
             SmallDraws,
             Ties,
             LateWaking,
+            Lags,
             SleepsAddUp,
             Collection,
             Spurious,

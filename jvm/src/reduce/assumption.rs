@@ -18,6 +18,8 @@ pub enum Assumption {
     VirtualClock,
     /// The program reads the clock itself.
     SteadyClock,
+    /// No time passes while a thread schedules a task.
+    PromptScheduling,
     FixedRandomSeed,
     /// A draw that reaches nothing but a sleep or the console is a constant.
     IdleDraws,
