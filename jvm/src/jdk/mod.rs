@@ -191,7 +191,7 @@ pub const DELAY_SCHEDULER: &str = "java/util/concurrent/DelayScheduler";
 pub const LOGGING: &str = "java/util/logging/";
 
 /// Classes, by prefix, that read the clock for their callers.
-pub const CLOCK_RELAYS: [&str; 7] = [
+const CLOCK_RELAYS: [&str; 7] = [
     "interleaf/vm/Waits",
     "java/time/",
     "java/util/Calendar",
@@ -200,6 +200,12 @@ pub const CLOCK_RELAYS: [&str; 7] = [
     "jdk/internal/misc/Unsafe",
     "sun/misc/Unsafe",
 ];
+
+/// Whether a method passes the time on to its caller, or compares it with a date that its caller gave.
+pub fn reads_clock_for_caller(class: &str, method: &str) -> bool {
+    CLOCK_RELAYS.iter().any(|prefix| class.starts_with(prefix))
+        || class.starts_with(CONCURRENT) && method == "awaitUntil"
+}
 
 /// Library classes, by prefix, that use the time without passing it on to the program.
 pub const PRIVATE_READERS: [&str; 9] = [

@@ -112,6 +112,9 @@ public final class Vm {
     static native void joinCondition(Object condition);
     static native void signal(Object condition, boolean all);
     public static native boolean wakesLate(long nanos);
+    /** Sets the thread's own clock back, unless a method on its stack measures time. */
+    public static native void forgetTime();
+    static native boolean lags();
 
     /** An instance on which no constructor has run. */
     public static native <T> T allocate(Class<T> type);

@@ -4,7 +4,16 @@ import java.util.concurrent.TimeUnit;
 
 /** What all blocking methods share. */
 public final class Waits {
+    private static final long LAG_NANOS = 100_000_000;
+
     private Waits() {}
+
+    /** In one search, the thread may be held up here, so that a deadline which it has just set comes nearer. */
+    public static void mayLag() {
+        if (Vm.lags()) {
+            Vm.sleep(false, LAG_NANOS);
+        }
+    }
 
     /** A timeout as Object.wait and Thread.join take it, where zero means none. */
     public static long fromMillis(long millis) {

@@ -1,17 +1,18 @@
 //! The virtual clock.
 //!
 //! Once the program reads it, the clock is part of the state. The library's own timed waits see another
-//! clock, which belongs to the thread, moves only when it times out, and returns to zero when no method
+//! clock, which belongs to the thread, moves only while it waits, and returns to zero when no method
 //! that measures time is left on its stack. So their deadlines are matched as time remaining.
 
 use interleaf_classfile::Origin;
 use interleaf_classfile::arithmetic::Word;
+use interleaf_classfile::overlay::real_name;
 
 use super::Table;
 use super::threads::own;
 use crate::code::BEGIN_TIMING;
 use crate::exec::Env;
-use crate::jdk::{CLOCK_RELAYS, DELAY_SCHEDULER, LOGGING, PRIVATE_READERS, SCHEDULED_POOL};
+use crate::jdk::{DELAY_SCHEDULER, LOGGING, PRIVATE_READERS, SCHEDULED_POOL, reads_clock_for_caller};
 use crate::operation::{Detail, Flow, OnClock, OnSelf, Operation};
 use crate::program::{Change, VM};
 use crate::reduce::Assumption;
@@ -27,7 +28,14 @@ const FILE_DETAILS: &str = "interleaf/vm/files/Details";
 const NANOS_PER_READ: i64 = 1_000_000;
 
 pub const NATIVES: Table = &[
-    (VM, &[(BEGIN_TIMING, native!(begin_timing))]),
+    (
+        VM,
+        &[
+            (BEGIN_TIMING, native!(begin_timing)),
+            ("forgetTime", native!(begin_timing)),
+            ("lags", native!(lags)),
+        ],
+    ),
     (
         "java/lang/System",
         &[
@@ -49,8 +57,9 @@ fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
     let reader = stack
         .pcs()
         .skip(1)
-        .map(|pc| stack.code.position(pc).class)
-        .find(|class| !is_among(&CLOCK_RELAYS, &class.name));
+        .map(|pc| stack.code.position(pc))
+        .find(|at| !reads_clock_for_caller(&at.class.name, real_name(&at.method.name)))
+        .map(|at| at.class);
     // The class behind a reference to `nanoTime` is not the JDK's, whoever calls it.
     let name = reader.filter(|class| class.origin == Origin::Library).map_or("", |class| &class.name);
     let step = if name.starts_with(SCHEDULED_POOL) && !env.program().settings.is_reference() {
@@ -79,6 +88,14 @@ fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
         NANOS_PER_READ
     };
     env.commit(Operation::Clock(OnClock::Read(step))).map(i64::from_word)
+}
+
+/// A test has none of these delays, since its own limits can be as short.
+fn lags(env: &mut Env<'_, '_>) -> Flow<bool> {
+    let may_lag = !env.program().settings.is_test
+        && env.rely_on(Assumption::PromptScheduling) == Change::Lags
+        && env.own().quiet_depth == 0;
+    Ok(may_lag && env.choose(Until::Choice(2))? == 1)
 }
 
 fn begin_timing(env: &mut Env<'_, '_>) -> Flow<u64> {

@@ -2,6 +2,7 @@ package overlay.java.util.concurrent;
 
 import interleaf.vm.Meta;
 import interleaf.vm.Vm;
+import interleaf.vm.Waits;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -60,6 +61,13 @@ public class ForkJoinPool_ {
         }
     }
 
+    @Only(from = 25) private native DelayScheduler$ScheduledForkJoinTask_ scheduleDelayedTask$original(DelayScheduler$ScheduledForkJoinTask_ task);
+
+    @Only(from = 25) final DelayScheduler$ScheduledForkJoinTask_ scheduleDelayedTask(DelayScheduler$ScheduledForkJoinTask_ task) {
+        Waits.mayLag();
+        return scheduleDelayedTask$original(task);
+    }
+
     private boolean createWorker() {
         noteSize$(true);
         return createWorker$original();
@@ -101,6 +109,9 @@ public class ForkJoinPool_ {
     @Added @Only(to = 11) private ForkJoinPool$WorkQueue_[] queues$() { return workQueues; }
     @Added @Only(from = 17) private ForkJoinPool$WorkQueue_[] queues$_() { return queues; }
 }
+
+/** Only names the class. */
+class DelayScheduler$ScheduledForkJoinTask_ {}
 
 class ForkJoinPool$WorkQueue_ {
     native int queueSize();

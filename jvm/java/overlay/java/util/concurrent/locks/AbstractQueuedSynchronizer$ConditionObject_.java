@@ -5,6 +5,7 @@ import interleaf.vm.Vm;
 import interleaf.vm.Waits;
 import java.util.Date;
 import java.util.concurrent.TimeUnit;
+import overlay.Added;
 import overlay.Model;
 
 @Model
@@ -39,8 +40,15 @@ public class AbstractQueuedSynchronizer$ConditionObject_ {
         if (!PlainLocks.isPlain(this$0)) {
             return awaitNanos$original(nanos);
         }
-        boolean isSignalled = PlainLocks.awaitInterruptibly(this, this$0, Math.max(nanos, 0));
-        return isSignalled && !Vm.wakesLate(nanos) ? nanos : Math.min(nanos, 0);
+        long left = measureAwait$(Math.max(nanos, 0));
+        Vm.forgetTime();
+        return left > 0 && Vm.wakesLate(nanos) ? -1 : left;
+    }
+
+    @Added private long measureAwait$(long nanos) throws InterruptedException {
+        long start = System.nanoTime();
+        PlainLocks.awaitInterruptibly(this, this$0, nanos);
+        return nanos - (System.nanoTime() - start);
     }
 
     public boolean await(long time, TimeUnit unit) throws InterruptedException {
