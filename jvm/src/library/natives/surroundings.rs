@@ -66,6 +66,7 @@ pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
         let is_executor = class.contains("Executor") || class.contains("Pool");
         (class.starts_with("java/util/") && !class.starts_with(jdk::LOGGING) && !is_executor)
             || class.starts_with("java/lang/String")
+            || class.starts_with("java/lang/ref/")
             || matches!(
                 class,
                 "java/lang/AbstractStringBuilder"
@@ -107,9 +108,7 @@ fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
 }
 
 fn may_collect(env: &Env<'_, '_>) -> bool {
-    let is_plumbing =
-        |class: &str| class.starts_with("java/lang/ref/") || class.starts_with("java/util/WeakHashMap");
-    let caller = env.stack().shown().find(|frame| !is_plumbing(&frame.class.name));
-    caller.is_some_and(|caller| caller.is_users())
+    serves_the_user(env)
+        && env.own().quiet_depth == 0
         && env.rely_on(Assumption::NothingCollected) == Change::Collection
 }

@@ -53,6 +53,8 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         // A lambda of the user's is like the user's other code: it ends an action only if it does something.
         if program.users_host(class).is_none() {
             actions::mark(program.role(method), &mut bytecode);
+        } else {
+            surroundings::weaken_updates(program, class, &mut bytecode);
         }
         bytecode
     }
