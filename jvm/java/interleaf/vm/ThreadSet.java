@@ -2,7 +2,9 @@ package interleaf.vm;
 
 import java.util.AbstractSet;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.Map;
 
 /** A concurrent set of threads in which each operation is one step, and nothing records past members. */
 public final class ThreadSet extends AbstractSet<Thread> {
@@ -36,6 +38,19 @@ public final class ThreadSet extends AbstractSet<Thread> {
 
     @Override
     public synchronized Iterator<Thread> iterator() {
-        return Arrays.asList(threads).iterator();
+        return Arrays.asList(byHash(threads)).iterator();
+    }
+
+    /** In the order that a table of the JDK's could have. */
+    static Thread[] byHash(Thread[] threads) {
+        if (threads.length < 2) {
+            return threads;
+        }
+        Vm.useHashes();
+        Map<Thread, Object> table = new IdentityHashMap<>();
+        for (Thread thread : threads) {
+            table.put(thread, null);
+        }
+        return table.keySet().toArray(new Thread[0]);
     }
 }

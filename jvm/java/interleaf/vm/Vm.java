@@ -46,8 +46,10 @@ public final class Vm {
     public static native void checkExit(int status);
     /** The program depends on the size of the common pool. */
     public static native void useCommonPool();
-    /** Whether a collection has cleared this weak reference by now. */
+    /** The program depends on identity hashes. */
+    public static native void useHashes();
     public static native boolean mayCollect();
+    /** Whether a collection has cleared this weak reference by now. */
     public static native boolean isCollected(Object reference);
     public static native void print(String text, boolean endsLine);
 

@@ -17,6 +17,7 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
+            ("useHashes", native!(|env| note(env, Assumption::FixedHashes))),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
             ("mayCollect", native!(|env| Ok(may_collect(env)))),
@@ -59,8 +60,8 @@ pub(super) fn processors(env: &mut Env<'_, '_>) -> Flow<i32> {
     }
 }
 
-/// Whether the running native serves the user's code, through nothing but collections and the like. The
-/// library's own tables, such as a pool's set of workers, give the same behaviour in any order.
+/// Whether the running native serves the user's code, through nothing but collections and the like. Where
+/// the order of one of the library's own tables matters, its overlay says so.
 pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
     let passes_it_on = |class: &str| {
         let is_executor = class.contains("Executor") || class.contains("Pool");

@@ -1,23 +1,25 @@
 package overlay.java.util.concurrent;
 
 import interleaf.vm.Vm;
+import java.util.HashSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import overlay.Added;
 import overlay.Model;
 
 /** A pool's methods are single actions only while its size is fixed and its queue has no bound. */
-@Model
 public class ThreadPoolExecutor_ {
     private final BlockingQueue<Runnable> workQueue = null;
+    private final HashSet<?> workers = null;
     private volatile int corePoolSize;
     private volatile int maximumPoolSize;
 
-    private native boolean addWorker$original(Runnable firstTask, boolean isCore);
+    @Model private native boolean addWorker$original(Runnable firstTask, boolean isCore);
 
-    private native void processWorkerExit$original(ThreadPoolExecutor$Worker_ worker, boolean hasFailed);
+    @Model private native void processWorkerExit$original(ThreadPoolExecutor$Worker_ worker, boolean hasFailed);
 
-    private boolean addWorker(Runnable firstTask, boolean isCore) {
+    @Model private boolean addWorker(Runnable firstTask, boolean isCore) {
         boolean isPlain = (Object) getClass() == ThreadPoolExecutor.class
                 && corePoolSize == maximumPoolSize
                 && workQueue.getClass() == LinkedBlockingQueue.class
@@ -29,11 +31,34 @@ public class ThreadPoolExecutor_ {
     }
 
     /** Until a failed worker is replaced, a new task can overtake those in the queue. */
-    private void processWorkerExit(ThreadPoolExecutor$Worker_ worker, boolean hasFailed) {
+    @Model private void processWorkerExit(ThreadPoolExecutor$Worker_ worker, boolean hasFailed) {
         if (hasFailed) {
             Vm.interleavePools();
         }
         processWorkerExit$original(worker, hasFailed);
+    }
+
+    @Model @Added private Thread closer$;
+
+    @Model private native void advanceRunState$original(int state);
+
+    /** A second thread's `shutdown` returns at once while the first is terminating the pool. */
+    @Model private void advanceRunState(int state) {
+        if (closer$ != null && closer$ != Thread.currentThread()) {
+            Vm.interleavePools();
+        }
+        closer$ = Thread.currentThread();
+        advanceRunState$original(state);
+    }
+
+    private native void interruptWorkers$original();
+
+    /** A task can tell whether another one is interrupted first. */
+    private void interruptWorkers() {
+        if (workers.size() > 1) {
+            Vm.useHashes();
+        }
+        interruptWorkers$original();
     }
 }
 
