@@ -44,7 +44,7 @@ pub enum Role {
     Apart,
     /// It can see an action of its family half done. Once it is called, the family has no actions.
     LooksInside(Family),
-    /// The same, but only if another thread may be at work on its object, and no action of the family calls it.
+    /// The same, but only if another thread may be at work on its object, and unless a pool asks its own queue.
     Inspects(Family),
     /// The same for a view or an iterator, which can be one thread's own while its collection is shared.
     Traverses(Family),

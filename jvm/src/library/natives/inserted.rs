@@ -67,7 +67,9 @@ fn inspect(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
 fn traverse(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
     let code = env.stack().code;
     let mut roles = env.stack().pcs().map(|pc| code.code_at(pc).role).take_while(|&role| role != Role::Apart);
-    let is_in_action = roles.any(|role| matches!(role, Role::Action(own) if own as u32 == family));
+    // Only a pool looks into its queue. A map that is looked into within an action is some key or value.
+    let is_in_action =
+        family == Family::Queues as u32 && roles.any(|role| role == Role::Action(Family::Queues));
     drop(roles);
     let is_hidden =
         is_in_action || env.own().quiet_depth > 0 || env.threads().has_outlived_all(env.current());
