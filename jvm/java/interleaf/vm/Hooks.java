@@ -48,13 +48,13 @@ public final class Hooks extends Thread {
         return HOOKS.remove(Objects.requireNonNull(hook));
     }
 
-    /** As a JVM lists them: the thread that ends it is there only once main has ended, but then always. */
+    /** As a JVM lists them, without virtual ones. The thread that ends it is there only once main has ended, but then always. */
     public static List<Thread> liveThreads() {
         List<Thread> threads = new ArrayList<>();
         boolean hasMain = false;
         for (Thread thread : Vm.liveThreads()) {
             hasMain |= ((Thread_) (Object) thread).number == 1;
-            if (!(thread instanceof Hooks)) {
+            if (!(thread instanceof Hooks || Vm.isVirtual(thread))) {
                 threads.add(thread);
             }
         }

@@ -9,6 +9,6 @@ class Thread$ThreadIdentifiers_ {
     static {}
 
     static synchronized long next() {
-        return ++last;
+        return Thread_.skipOwnIds(++last);
     }
 }

@@ -6,7 +6,7 @@ import interleaf.vm.Vm;
 import overlay.Added;
 import overlay.Only;
 
-/** A group keeps no list of its threads, whose order would split states. */
+/** Main's group keeps no list of its threads, whose order would split states. Up to JDK 17, the others keep the JDK's. */
 public class ThreadGroup_ {
     private String name;
     private int maxPriority;
@@ -21,23 +21,42 @@ public class ThreadGroup_ {
         return main;
     }
 
-    @Only(to = 17) void addUnstarted() {}
+    @Added private boolean keepsList$() {
+        return !isMain && Vm.jdkRelease() <= Thread_.LAST_WITH_GROUPS;
+    }
 
-    /** The last thread to end notifies the group. */
-    @Added void lose(Thread_ ended) {
-        if (isMain || !Vm.isLockedByProgram(this)) {
-            return;
-        }
-        synchronized (this) {
-            ended.hasLeftGroup = true;
-            if (enumerate(null, false) == 0) {
-                notifyAll();
-            }
+    @Only(to = 17) private native void addUnstarted$original();
+    @Only(to = 17) native void add(Thread thread);
+    @Only(to = 17) native void threadTerminated(Thread thread);
+
+    @Only(to = 17) void addUnstarted() {
+        if (!isMain) {
+            addUnstarted$original();
         }
     }
 
+    @Added void gain(Thread started) {
+        if (keepsList$() && ((Thread_) (Object) started).number == 0) {
+            add(started);
+        }
+    }
+
+    @Added void loseCurrentThread() {
+        if (keepsList$()) {
+            threadTerminated(Thread.currentThread());
+        }
+    }
+
+    private native int activeCount$original();
+    private native int enumerate$original(Thread[] list, boolean recurse);
+
     public int activeCount() {
-        return enumerate(null, true);
+        return isListedWhole$() ? activeCount$original() : enumerate(null, true);
+    }
+
+    /** The root has main's group below it. */
+    @Added private boolean isListedWhole$() {
+        return keepsList$() && ((ThreadGroup) (Object) this).getParent() != null;
     }
 
     public int enumerate(Thread[] list) {
@@ -45,11 +64,14 @@ public class ThreadGroup_ {
     }
 
     public int enumerate(Thread[] list, boolean recurse) {
+        if (isListedWhole$()) {
+            return enumerate$original(list, recurse);
+        }
         ThreadGroup self = (ThreadGroup) (Object) this;
         int count = 0;
         for (Thread thread : Hooks.liveThreads()) {
             ThreadGroup group = thread.getThreadGroup();
-            boolean isMember = (group == self || recurse && self.parentOf(group)) && !((Thread_) (Object) thread).hasLeftGroup;
+            boolean isMember = group == self || recurse && self.parentOf(group);
             if (isMember && (list == null || count < list.length)) {
                 if (list != null) {
                     list[count] = thread;

@@ -17,8 +17,8 @@ import overlay.sun.nio.ch.Interruptible_;
 public class Thread_ {
     @Added private static final int RUNNABLE = 1;
     @Added private static final int TERMINATED = 5;
-    /** Up to this release, a thread that ends takes its group's monitor, and drops its task. */
-    @Added private static final int LAST_WITH_GROUPS = 17;
+    /** Up to this release, a group lists its threads, and a thread that ends drops its task. */
+    @Added static final int LAST_WITH_GROUPS = 17;
 
     /** One more than the machine's index of this thread, once started. */
     @Added public int number;
@@ -34,12 +34,22 @@ public class Thread_ {
     @Only(from = 20) Interruptible_ nioBlocker;
     /** What the joiners of a virtual thread park on, if the program can tell that they park. */
     @Added private CountDownLatch termination;
-    @Added public boolean hasLeftGroup;
 
     /** The thread of `Hooks`, while main runs alone. Starting it sooner would put all of that work into the search. */
     @Added public static Thread waitingWatcher;
 
     private native void exit();
+
+    @Only(to = 17) private static native long nextThreadID$original();
+
+    @Only(to = 17) private static long nextThreadID() {
+        return skipOwnIds(nextThreadID$original());
+    }
+
+    /** After main, a JVM makes up to some dozens of threads for itself. */
+    @Added static long skipOwnIds(long serial) {
+        return serial == 1 ? serial : serial + 32;
+    }
 
     @Added private static void startWatcher() {
         Thread watcher = waitingWatcher;
@@ -54,7 +64,7 @@ public class Thread_ {
     }
 
     public void start() {
-        if (Vm.isLockedByProgram(this)) {
+        if (!Vm.isVirtual(self()) && Vm.isLockedByProgram(this)) {
             synchronized (this) {
                 start0();
             }
@@ -78,6 +88,9 @@ public class Thread_ {
         startWatcher();
         if (Vm.isVirtual(self()) && Vm.hasQueue(this)) {
             termination = new CountDownLatch(1);
+        }
+        if (Vm.jdkRelease() <= LAST_WITH_GROUPS) {
+            group$().gain(self());
         }
         Vm.start(self(), self().isDaemon());
     }
@@ -106,8 +119,12 @@ public class Thread_ {
             termination.countDown();
         }
         if (Vm.jdkRelease() <= LAST_WITH_GROUPS) {
-            ((ThreadGroup_) (Object) getThreadGroup$original()).lose(this);
+            group$().loseCurrentThread();
         }
+    }
+
+    @Added private ThreadGroup_ group$() {
+        return (ThreadGroup_) (Object) getThreadGroup$original();
     }
 
     private native void join$original(long millis) throws InterruptedException;
