@@ -138,7 +138,7 @@ pub const CACHES: &[(&str, &[&str])] = &[
 
 /// Fields that are not final, but that have one value for good, or one that no initialiser's work depends on.
 const SETTLED: [(&str, &[&str]); 5] = [
-    ("interleaf/vm/Console", &["lock"]),
+    ("interleaf/vm/Console", &["isClosed", "lock"]),
     ("java/lang/Class", &["classRedefinedCount"]),
     ("java/lang/System", &["allowSecurityManager", "err", "out"]),
     ("java/lang/Throwable", &["jfrTracing"]),

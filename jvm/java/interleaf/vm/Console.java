@@ -8,7 +8,7 @@ import java.util.Formatter;
 import java.util.Locale;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** System.out and System.err. They hold no state, so printing splits no states. No constructor runs. */
+/** System.out and System.err. They keep no text, so printing splits no states. No constructor runs. */
 public final class Console extends PrintStream {
     private Console() {
         super((OutputStream) null);
@@ -18,6 +18,7 @@ public final class Console extends PrintStream {
     private static final int FIRST_WITH_LOCK = 19, LAST_WITH_LOCK = 23;
 
     public Object lock;
+    private boolean isClosed, hasLostText;
 
     public static PrintStream create() {
         Console console = Vm.allocate(Console.class);
@@ -29,9 +30,17 @@ public final class Console extends PrintStream {
         if (Vm.isLockedByProgram(lock)) {
             ReentrantLock queue = enqueue();
             synchronized (lock) {
-                Vm.print(text, endsLine);
+                printUnlessClosed(text, endsLine);
             }
             leave(queue);
+        } else {
+            printUnlessClosed(text, endsLine);
+        }
+    }
+
+    private void printUnlessClosed(String text, boolean endsLine) {
+        if (isClosed) {
+            hasLostText = true;
         } else {
             Vm.print(text, endsLine);
         }
@@ -66,8 +75,18 @@ public final class Console extends PrintStream {
         }
     }
 
-    @Override public void close() {}
-    @Override public boolean checkError() { return false; }
+    @Override
+    public void close() {
+        synchronized (lock) {
+            isClosed = true;
+        }
+    }
+
+    @Override
+    public boolean checkError() {
+        flush();
+        return hasLostText;
+    }
 
     @Override public void write(int value) { write(new byte[] {(byte) value}, 0, 1); }
     @Override public void write(byte[] bytes, int start, int count) { print(new String(bytes, start, count, charset())); }
