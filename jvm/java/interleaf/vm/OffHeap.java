@@ -22,8 +22,18 @@ public final class OffHeap {
         while (number < blocks.length && blocks[number] != null) {
             number++;
         }
-        replace(number, new byte[(int) size]);
+        replace(number, garbage((int) size));
         return (long) number << Integer.SIZE;
+    }
+
+    /** New memory holds anything, so a program must not find zeros in it. */
+    private static byte[] garbage(int size) {
+        byte[] block = new byte[size];
+        block[0] = (byte) 0xBA;
+        for (int filled = 1; filled < size; filled *= 2) {
+            System.arraycopy(block, 0, block, filled, Math.min(filled, size - filled));
+        }
+        return block;
     }
 
     public static synchronized long reallocate(long address, long size) {

@@ -4,6 +4,7 @@ import interleaf.vm.Loaders;
 import interleaf.vm.OffHeap;
 import interleaf.vm.Vm;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import overlay.Added;
@@ -13,8 +14,15 @@ import overlay.java.lang.invoke.VarHandle_;
 public class Unsafe_ {
     @Added private static final long ELEMENTS_OFFSET = VarHandle_.ELEMENTS_OFFSET;
 
+    @Added private Field ofKind$(Field field, boolean isStatic) {
+        if (Modifier.isStatic(field.getModifiers()) != isStatic) {
+            throw new IllegalArgumentException();
+        }
+        return field;
+    }
+
     private long objectFieldOffset0(Field field) {
-        return objectFieldOffset1(field.getDeclaringClass(), field.getName());
+        return objectFieldOffset1(ofKind$(field, false).getDeclaringClass(), field.getName());
     }
 
     private long objectFieldOffset1(Class<?> type, String name) {
@@ -26,18 +34,22 @@ public class Unsafe_ {
     }
 
     private long staticFieldOffset0(Field field) {
-        return objectFieldOffset0(field);
+        return objectFieldOffset1(ofKind$(field, true).getDeclaringClass(), field.getName());
     }
 
     private Object staticFieldBase0(Field field) {
-        return field.getDeclaringClass();
+        return ofKind$(field, true).getDeclaringClass();
     }
 
     // From JDK 18 on, their own code is a full fence, which HotSpot replaces with less.
     public void loadFence() { Vm.acquireFence(); }
     public void storeFence() { Vm.releaseFence(); }
 
-    public Object allocateInstance(Class<?> type) {
+    public Object allocateInstance(Class<?> type) throws InstantiationException {
+        // So are interfaces, arrays and primitive types.
+        if (Modifier.isAbstract(type.getModifiers())) {
+            throw new InstantiationException(type.getName());
+        }
         return Vm.allocate(type);
     }
 
