@@ -70,13 +70,15 @@ const CACHES: [(&str, &[&str]); 17] = [
 ];
 
 /// A collection that is safe to share has iterators that are not. Their names end so.
-const ITERATORS: [&str; 3] = ["Iterator", "Iter", "Traverser"];
+const ITERATORS: [&str; 5] = ["Iterator", "Iter", "Itr", "Spliterator", "Traverser"];
 
 /// Whether races on the fields of this class, and on the arrays that it makes or works on, are its own design.
 pub fn has_deliberate_races(class: &str) -> bool {
     let outermost = class.split('$').next().unwrap_or(class);
     let is_safe = CLASSES.contains(&outermost) || PACKAGES.iter().any(|package| class.starts_with(package));
-    is_safe && class != "interleaf/vm/Copies" && !ITERATORS.iter().any(|ending| class.ends_with(ending))
+    is_safe
+        && !matches!(class, "interleaf/vm/Copies" | "interleaf/vm/OffHeap")
+        && !ITERATORS.iter().any(|ending| class.ends_with(ending))
 }
 
 /// On whose behalf a method makes its accesses.
