@@ -53,6 +53,7 @@ impl Candidates {
             let kind = (
                 describe(&state.objects, one),
                 state.threads[one.thread].is_daemon,
+                state.objects.stack_size(state.threads[one.thread].object),
                 joined.contains(&one.thread),
             );
             families.entry(kind).or_default().push(one.thread);
