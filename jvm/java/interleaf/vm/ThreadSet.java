@@ -2,9 +2,7 @@ package interleaf.vm;
 
 import java.util.AbstractSet;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
 
 /** A concurrent set of threads in which each operation is one step, and nothing records past members. */
 public final class ThreadSet extends AbstractSet<Thread> {
@@ -41,16 +39,13 @@ public final class ThreadSet extends AbstractSet<Thread> {
         return Arrays.asList(byHash(threads)).iterator();
     }
 
-    /** In the order that a table of the JDK's could have. */
+    /** In an order that one of the JDK's hash tables could have. Each set of hashes has the next turn or mirror image. */
     static Thread[] byHash(Thread[] threads) {
-        if (threads.length < 2) {
-            return threads;
+        int count = threads.length, set = count > 1 ? Vm.useHashes() : 0;
+        Thread[] ordered = new Thread[count];
+        for (int i = 0; i < count; i++) {
+            ordered[set % 2 == 0 ? i : count - 1 - i] = threads[(i + set / 2) % count];
         }
-        Vm.useHashes();
-        Map<Thread, Object> table = new IdentityHashMap<>();
-        for (Thread thread : threads) {
-            table.put(thread, null);
-        }
-        return table.keySet().toArray(new Thread[0]);
+        return ordered;
     }
 }

@@ -46,8 +46,8 @@ public final class Vm {
     public static native void checkExit(int status);
     /** The program depends on the size of the common pool. */
     public static native void useCommonPool();
-    /** The program depends on identity hashes. */
-    public static native void useHashes();
+    /** The program depends on identity hashes. Gives the number of this search's set of them. */
+    public static native int useHashes();
     public static native boolean mayCollect();
     /** Whether a collection has cleared this weak reference by now. */
     public static native boolean isCollected(Object reference);

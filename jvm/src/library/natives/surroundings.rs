@@ -17,7 +17,7 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
-            ("useHashes", native!(|env| note(env, Assumption::FixedHashes))),
+            ("useHashes", native!(use_hashes)),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
             ("mayCollect", native!(|env| Ok(may_collect(env)))),
@@ -93,6 +93,10 @@ pub(super) fn rely_unless_framework(env: &Env<'_, '_>, assumption: Assumption) -
 /// Decides the order of `Set.of` and `Map.of`.
 pub(super) fn salt(env: &Env<'_, '_>) -> u64 {
     if let Change::Hashes(set) = env.change_ahead() { xxh3_64(&[set]) } else { 0 }
+}
+
+fn use_hashes(env: &mut Env<'_, '_>) -> Flow<u32> {
+    Ok(if let Change::Hashes(set) = env.rely_on(Assumption::FixedHashes) { set.into() } else { 0 })
 }
 
 fn note_order(env: &mut Env<'_, '_>) -> Flow<()> {
