@@ -17,7 +17,9 @@ impl Vm<'_> {
     /// For the running thread's wait of so many nanoseconds.
     pub(super) fn timeout_of(&self, nanos: i64) -> Timeout {
         let settings = &self.program.settings;
-        let reaches = |long: Duration| nanos.max(0) as u128 >= long.as_nanos();
+        // The last wait of a long call is long too, however little is left for it.
+        let whole = if nanos > 0 { nanos.saturating_add(self.spent_in_call()) } else { 0 };
+        let reaches = |long: Duration| whole.max(0) as u128 >= long.as_nanos();
         if nanos >= YEAR {
             Timeout::Never
         } else if reaches(settings.long_timeout)
@@ -31,6 +33,18 @@ impl Vm<'_> {
         } else {
             Timeout::Short
         }
+    }
+
+    /// How long the program's running call of a wait for work to complete has waited so far, where that is known.
+    fn spent_in_call(&self) -> i64 {
+        let (stack, elapsed) = (self.stack(), self.state.threads[self.actor.thread].elapsed);
+        // The thread's own clock started with the outermost method that reads it.
+        let is_calls_own = || {
+            let mut outer =
+                stack.pcs().skip_while(|&pc| stack.code.position(pc).class.origin != Origin::User);
+            stack.measures_time() && !outer.any(|pc| stack.code.code_at(pc).reads_clock)
+        };
+        if elapsed != 0 && is_calls_own() && self.awaits_completion() { elapsed } else { 0 }
     }
 
     fn awaits_completion(&self) -> bool {
