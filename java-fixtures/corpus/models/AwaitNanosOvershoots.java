@@ -9,7 +9,7 @@ public class AwaitNanosOvershoots {
             Lock lock = new ReentrantLock(isFair);
             Condition never = lock.newCondition();
             lock.lock();
-            for (long left = 1000; left >= 0; ) {
+            for (long left = 1_000_000; left >= 0; ) {
                 left = never.awaitNanos(left);
             }
         }
