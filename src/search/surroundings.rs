@@ -34,12 +34,14 @@ pub(crate) fn changes_for(assumptions: &[Assumption], settings: &Settings) -> Ve
             FixedRandomSeed => {
                 [Change::SmallDraws].into_iter().chain((1..=OTHER_SEQUENCES).map(Change::Sequence)).collect()
             }
+            IdleDraws => vec![Change::SmallDraws],
             SteadyClock => vec![Change::Ties, Change::LateWaking],
+            PromptScheduling => vec![Change::Lags],
             UncountedSleeps if assumptions.contains(&LongTimeouts) => vec![Change::SleepsAddUp],
             NothingCollected => vec![Change::Collection],
             NothingSpurious => vec![Change::Spurious],
             UncheckedWait if !settings.spurious_wakeups => vec![Change::SpuriousWaits],
-            UncheckedWait | UncountedSleeps | NoSpuriousWakeups | LongTimeouts | VirtualClock | IdleDraws
+            UncheckedWait | UncountedSleeps | NoSpuriousWakeups | LongTimeouts | VirtualClock
             | EmptyInput | AtomicSections | IgnoredPaths | FilteredFields | SampledRandom | HiddenHost
             | BoundedSpins | RelaxedAccesses | ShortHistories => Vec::new(),
         };
@@ -60,9 +62,10 @@ pub(crate) fn needs(change: Change) -> String {
         Change::Processors(count) => format!("{count} processors"),
         Change::Hashes(_) => "other identity hashes, or another order of Set.of and Map.of".into(),
         Change::Sequence(_) => "other random numbers".into(),
-        Change::SmallDraws => "particular draws from small ranges".into(),
+        Change::SmallDraws => "particular random numbers".into(),
         Change::Ties => "two reads of the clock that give the same time".into(),
         Change::LateWaking => "a sleep or a timeout that ends late".into(),
+        Change::Lags => "a thread that is held up as it schedules a task".into(),
         Change::SleepsAddUp => "short sleeps that add up to a long timeout".into(),
         Change::Collection => "a garbage collection that clears a weak reference".into(),
         Change::Spurious => "a weak compare-and-set that fails, or a park that returns, for no reason".into(),

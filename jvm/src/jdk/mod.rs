@@ -7,7 +7,9 @@ mod races;
 mod tasks;
 
 pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
-pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
+pub use draws::{
+    BUILDER, CONCATENATION, DRAWS, GENERATORS, converts, is_console, only_draws, prints, ranged_draw, sleeps,
+};
 pub use races::{Owner, has_deliberate_races, is_racy_cache, is_trusted, owner_of};
 pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 
@@ -136,7 +138,7 @@ pub const CACHES: &[(&str, &[&str])] = &[
 
 /// Fields that are not final, but that have one value for good, or one that no initialiser's work depends on.
 const SETTLED: [(&str, &[&str]); 5] = [
-    ("interleaf/vm/Console", &["lock"]),
+    ("interleaf/vm/Console", &["isClosed", "lock"]),
     ("java/lang/Class", &["classRedefinedCount"]),
     ("java/lang/System", &["allowSecurityManager", "err", "out"]),
     ("java/lang/Throwable", &["jfrTracing"]),
@@ -189,7 +191,7 @@ pub const DELAY_SCHEDULER: &str = "java/util/concurrent/DelayScheduler";
 pub const LOGGING: &str = "java/util/logging/";
 
 /// Classes, by prefix, that read the clock for their callers.
-pub const CLOCK_RELAYS: [&str; 7] = [
+const CLOCK_RELAYS: [&str; 7] = [
     "interleaf/vm/Waits",
     "java/time/",
     "java/util/Calendar",
@@ -198,6 +200,12 @@ pub const CLOCK_RELAYS: [&str; 7] = [
     "jdk/internal/misc/Unsafe",
     "sun/misc/Unsafe",
 ];
+
+/// Whether a method passes the time on to its caller, or compares it with a date that its caller gave.
+pub fn reads_clock_for_caller(class: &str, method: &str) -> bool {
+    CLOCK_RELAYS.iter().any(|prefix| class.starts_with(prefix))
+        || class.starts_with(CONCURRENT) && method == "awaitUntil"
+}
 
 /// Library classes, by prefix, that use the time without passing it on to the program.
 pub const PRIVATE_READERS: [&str; 9] = [

@@ -48,13 +48,13 @@ public final class Hooks extends Thread {
         return HOOKS.remove(Objects.requireNonNull(hook));
     }
 
-    /** As a JVM lists them: the thread that ends it is there only once main has ended, but then always. */
+    /** As a JVM lists them, without virtual ones. The thread that ends it is there only once main has ended, but then always. */
     public static List<Thread> liveThreads() {
         List<Thread> threads = new ArrayList<>();
         boolean hasMain = false;
         for (Thread thread : Vm.liveThreads()) {
             hasMain |= ((Thread_) (Object) thread).number == 1;
-            if (!(thread instanceof Hooks)) {
+            if (!(thread instanceof Hooks || Vm.isVirtual(thread))) {
                 threads.add(thread);
             }
         }
@@ -76,7 +76,7 @@ public final class Hooks extends Thread {
 
     private static synchronized Thread[] take() {
         isShuttingDown = true;
-        return isWatching ? HOOKS.toArray(new Thread[0]) : new Thread[0];
+        return isWatching ? ThreadSet.byHash(HOOKS.toArray(new Thread[0])) : new Thread[0];
     }
 
     /** A second caller blocks for good, as on a real JVM: if it is a hook, that is a deadlock. */

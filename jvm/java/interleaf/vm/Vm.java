@@ -46,10 +46,10 @@ public final class Vm {
     public static native void checkExit(int status);
     /** The program depends on the size of the common pool. */
     public static native void useCommonPool();
-    /** Each number below `bound`, or -1 unless the search enumerates ranges as small as this. */
-    public static native int smallDraw(int bound);
-    /** Whether a collection has cleared this weak reference by now. */
+    /** The program depends on identity hashes. Gives the number of this search's set of them. */
+    public static native int useHashes();
     public static native boolean mayCollect();
+    /** Whether a collection has cleared this weak reference by now. */
     public static native boolean isCollected(Object reference);
     public static native void print(String text, boolean endsLine);
 
@@ -114,6 +114,9 @@ public final class Vm {
     static native void joinCondition(Object condition);
     static native void signal(Object condition, boolean all);
     public static native boolean wakesLate(long nanos);
+    /** Sets the thread's own clock back, unless a method on its stack measures time. */
+    public static native void forgetTime();
+    static native boolean lags();
 
     /** An instance on which no constructor has run. */
     public static native <T> T allocate(Class<T> type);

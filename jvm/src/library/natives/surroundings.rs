@@ -17,6 +17,7 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
+            ("useHashes", native!(use_hashes)),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
             ("mayCollect", native!(|env| Ok(may_collect(env)))),
@@ -59,13 +60,14 @@ pub(super) fn processors(env: &mut Env<'_, '_>) -> Flow<i32> {
     }
 }
 
-/// Whether the running native serves the user's code, through nothing but collections and the like. The
-/// library's own tables, such as a pool's set of workers, give the same behaviour in any order.
+/// Whether the running native serves the user's code, through nothing but collections and the like. Where
+/// the order of one of the library's own tables matters, its overlay says so.
 pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
     let passes_it_on = |class: &str| {
         let is_executor = class.contains("Executor") || class.contains("Pool");
         (class.starts_with("java/util/") && !class.starts_with(jdk::LOGGING) && !is_executor)
             || class.starts_with("java/lang/String")
+            || class.starts_with("java/lang/ref/")
             || matches!(
                 class,
                 "java/lang/AbstractStringBuilder"
@@ -93,6 +95,10 @@ pub(super) fn salt(env: &Env<'_, '_>) -> u64 {
     if let Change::Hashes(set) = env.change_ahead() { xxh3_64(&[set]) } else { 0 }
 }
 
+fn use_hashes(env: &mut Env<'_, '_>) -> Flow<u32> {
+    Ok(if let Change::Hashes(set) = env.rely_on(Assumption::FixedHashes) { set.into() } else { 0 })
+}
+
 fn note_order(env: &mut Env<'_, '_>) -> Flow<()> {
     if serves_the_user(env) { note(env, Assumption::FixedHashes) } else { Ok(()) }
 }
@@ -107,9 +113,7 @@ fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
 }
 
 fn may_collect(env: &Env<'_, '_>) -> bool {
-    let is_plumbing =
-        |class: &str| class.starts_with("java/lang/ref/") || class.starts_with("java/util/WeakHashMap");
-    let caller = env.stack().shown().find(|frame| !is_plumbing(&frame.class.name));
-    caller.is_some_and(|caller| caller.is_users())
+    serves_the_user(env)
+        && env.own().quiet_depth == 0
         && env.rely_on(Assumption::NothingCollected) == Change::Collection
 }

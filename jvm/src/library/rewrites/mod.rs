@@ -2,6 +2,7 @@
 
 mod actions;
 mod caches;
+mod draws;
 mod loaders;
 mod scans;
 mod seams;
@@ -44,6 +45,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         surroundings::weaken_updates(program, class, &mut bytecode);
         tracking::insert(bytecode, program.settings.tracking)
     } else {
+        draws::offer_choice(&class.name, method, &mut bytecode);
         surroundings::note_order(&class.name, &method.name, &mut bytecode);
         if program.settings.observed.task_failures {
             tasks::watch_failures(&class.name, method, &mut bytecode);
@@ -51,6 +53,8 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         // A lambda of the user's is like the user's other code: it ends an action only if it does something.
         if program.users_host(class).is_none() {
             actions::mark(program.role(method), &mut bytecode);
+        } else {
+            surroundings::weaken_updates(program, class, &mut bytecode);
         }
         bytecode
     }
