@@ -18,10 +18,13 @@ impl Vm<'_> {
     }
 
     pub(super) fn release(&mut self, object: Ref, channel: Channel) {
-        let thread = self.actor.thread;
-        if self.state.weak.current().is_some_and(|ledger| ledger.has_to_tell(thread, Order::Release)) {
-            self.state.weak.edit().release(thread, object, channel);
+        if self.has_to_release() {
+            self.state.weak.edit().release(self.actor.thread, object, channel);
         }
+    }
+
+    pub(super) fn has_to_release(&self) -> bool {
+        self.state.weak.current().is_some_and(|ledger| ledger.has_to_tell(self.actor.thread, Order::Release))
     }
 
     /// The edges of happens-before that an operation makes, given the word that it gave.

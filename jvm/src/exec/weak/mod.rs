@@ -17,7 +17,7 @@ use crate::location::Location;
 use crate::operation::{Access, Copying, Flow, Operation, Stop, What};
 use crate::program::Field;
 use crate::reduce::{Assumption, Race, RacingAccess};
-use crate::state::weak::{Author, Deed, Fact, Fence, Ledger, Place, Request, WriteId};
+use crate::state::weak::{Author, Deed, Fact, Fence, Ledger, Place, Request, Source};
 use crate::state::{Cell, Need, State, Until};
 
 /// So many cells may have a write that not every thread knows of.
@@ -43,6 +43,7 @@ impl Vm<'_> {
 
     /// Ends a step.
     pub(in crate::exec) fn settle(&mut self, is_alive: bool) {
+        self.note_escapes();
         let State { weak, threads, .. } = &mut self.state;
         let ledger = if is_alive || weak.current().is_none() { weak.edited() } else { Some(weak.edit()) };
         ledger.into_iter().for_each(|ledger| ledger.settle(threads, self.reducer.levels.tracked()));
@@ -78,6 +79,11 @@ impl Vm<'_> {
         Ok(is_programs && self.has(Fact::Watched(from)) || self.has(Fact::Watched(to)))
     }
 
+    fn author(&self, pc: Pc) -> Author {
+        let thread = self.actor.thread;
+        Author { thread, object: self.state.threads[thread].object, pc }
+    }
+
     fn deed(&self, cell: Cell, request: Request, latest: u64, pc: Pc) -> Deed {
         let thread = self.actor.thread;
         Deed {
@@ -88,14 +94,39 @@ impl Vm<'_> {
             source: None,
             latest,
             written: None,
-            author: Author { thread, object: self.state.threads[thread].object, pc },
+            author: self.author(pc),
             can_be_missed: self.has(Fact::Watched(cell.location))
                 && self.state.threads[thread].atomic_depth == 0,
             counts_stale_reads: self.program.settings.observe_locks,
         }
     }
 
-    fn access_weakly(&mut self, mut access: Access) -> Flow<u64> {
+    fn access_weakly(&mut self, access: Access) -> Flow<u64> {
+        let (cell, change) = (access.cell, access.mode.change);
+        let field =
+            self.program.field_of(cell.location).filter(|field| field.is_final() && !field.is_static());
+        let set = field.filter(|_| change != Change::Get);
+        set.map_or(Ok(()), |field| self.unfreeze(cell.object, field))?;
+        let (answer, source) = self.access_cell(access)?;
+        // Reflection freezes a field at once (JLS 17.5.3).
+        if let Some(field) = set.filter(|field| !self.is_own_code(field)) {
+            self.freeze_field(cell.object, field);
+        }
+        if !matches!(change, Change::Set | Change::CompareAndSet) && self.state.objects.holds_ref(cell) {
+            let seen = Ref::from_word(answer);
+            if !seen.is_null() && self.state.objects.heap.header(seen).is_shared() {
+                self.thaw(seen, &source)?;
+            }
+        }
+        Ok(answer)
+    }
+
+    /// For an access that sees the latest write, and leaves no trace in the ledger.
+    fn access_as_ordered(&mut self, access: Access) -> Flow<(u64, Source)> {
+        Ok((self.commit_as_ordered(&Operation::Access(access))?, Source::default()))
+    }
+
+    fn access_cell(&mut self, mut access: Access) -> Flow<(u64, Source)> {
         let (cell, me) = (access.cell, self.actor.thread);
         let (location, place) = (cell.location, (cell.object, cell.offset));
         let is_shared = self.state.objects.heap.header(cell.object).is_shared();
@@ -105,9 +136,9 @@ impl Vm<'_> {
             |field: &Field| field.is_final() && (field.is_static() || !self.has(Fact::Escapes(field.class)));
         let is_unseen = !is_shared && (!may_write || is_plain && !self.has(Fact::Watched(location)));
         if is_unseen || self.program.field_of(location).is_some_and(is_frozen) {
-            return self.commit_as_ordered(&Operation::Access(access));
+            return self.access_as_ordered(access);
         } else if access.is_of_other_size() {
-            let answer = self.commit_as_ordered(&Operation::Access(access))?;
+            let answer = self.access_as_ordered(access)?;
             let cells = access.further_cells().chain([cell]).filter(|_| may_write);
             cells.for_each(|cell| self.state.weak.edit().forget((cell.object, cell.offset)));
             return Ok(answer);
@@ -132,7 +163,7 @@ impl Vm<'_> {
             let passes_on =
                 (may_write || request.is_volatile()) && self.ledger().has_to_tell(me, request.order);
             if !passes_on {
-                return self.commit_as_ordered(&Operation::Access(access));
+                return self.access_as_ordered(access);
             }
         }
         let is_explored = is_programs && is_watched;
@@ -179,12 +210,11 @@ impl Vm<'_> {
         if let Some(Some((other, is_write))) = rival {
             self.note_unordered(cell, [(other, is_write), (deed.author, written.is_some())]);
         }
-        let news = self.record(&deed, rival.is_some() && written.is_none())?;
+        let source = self.record(&deed, rival.is_some() && written.is_none())?;
         if reads && deed.holds_refs {
             self.state.objects.share(Ref::from_word(seen));
-            news.map_or(Ok(()), |write| self.thaw(Ref::from_word(seen), write))?;
         }
-        Ok(answer)
+        Ok((answer, source))
     }
 
     fn order_of(&self, access: &Access, owner: Owner, is_watched: bool) -> Order {
@@ -237,10 +267,9 @@ impl Vm<'_> {
         Ok(access.stale.and(Some(source)))
     }
 
-    /// Gives the write that it has read, if its thread knew nothing of that.
-    fn record(&mut self, deed: &Deed, notes_read: bool) -> Flow<Option<WriteId>> {
+    fn record(&mut self, deed: &Deed, notes_read: bool) -> Flow<Source> {
         let (ledger, levels) = (self.state.weak.edit(), &self.reducer.levels);
-        let news = ledger.record(deed, levels.tracked());
+        let source = ledger.record(deed, levels.tracked());
         if notes_read {
             ledger.note_read(deed, levels.tracked());
         }
@@ -252,7 +281,7 @@ impl Vm<'_> {
                 format!("more than {MOST_CELLS} variables have writes that some thread does not know of");
             return Err(Fault::Limit(limit).into());
         }
-        Ok(news)
+        Ok(source)
     }
 
     fn note_unordered(&mut self, cell: Cell, accesses: [(Author, bool); 2]) {

@@ -65,6 +65,8 @@ pub struct Write {
     /// What precedes it in the order of volatile accesses, and what precedes the next write.
     pub before: Writes,
     pub through: Writes,
+    /// If it stores a reference, the freezes of that object which it comes after.
+    pub freezes: Writes,
 }
 
 #[derive(Clone)]

@@ -51,7 +51,7 @@ impl Writes {
         self.0.retain(|id| keeps(*id));
     }
 
-    fn covers(&self, others: &Writes) -> bool {
+    pub fn covers(&self, others: &Writes) -> bool {
         others.iter().all(|id| self.contains(id))
     }
 }
@@ -115,4 +115,6 @@ pub struct Outlook {
     pub pending: Knowledge,
     /// For each cell, the write that its last plain read saw, unless it has written the cell since.
     pub last_read: Writes,
+    /// The freezes whose object it has had by a reference from before them. A later reference may be taken for that.
+    pub forfeited: Writes,
 }

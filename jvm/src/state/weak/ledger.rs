@@ -1,13 +1,14 @@
 //! How accesses, fences and synchronisation change what the threads know.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+
+use interleaf_classfile::arithmetic::Word;
 
 use super::history::{Author, History, Places, Request, Write};
 use super::knowledge::{Knowledge, Outlook, WriteId, Writes};
 use super::{Fact, Tracked};
 use crate::access_mode::Order;
-use crate::ids::Ref;
+use crate::ids::{ClassId, Ref};
 use crate::location::Location;
 
 /// A cell: its object, and its offset in bytes.
@@ -29,8 +30,23 @@ pub enum Channel {
     Interrupt,
     Unpark,
     Initialization,
-    /// The end of its constructor, to those who go through its final fields.
-    Freeze,
+    /// The freeze of the final field in this slot, made before it was shared, to those who go through that field.
+    Freeze(u32),
+}
+
+impl Channel {
+    pub(super) fn word(self) -> u64 {
+        match self {
+            Channel::Unlock => 0,
+            Channel::Unshare => 1,
+            Channel::Lock => 2,
+            Channel::Probe => 3,
+            Channel::Interrupt => 4,
+            Channel::Unpark => 5,
+            Channel::Initialization => 6,
+            Channel::Freeze(slot) => 7 + u64::from(slot),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +73,15 @@ pub struct Deed {
     pub counts_stale_reads: bool,
 }
 
+/// The write that a read has seen.
+#[derive(Default)]
+pub struct Source {
+    /// Whether the thread knew nothing of it.
+    pub is_news: bool,
+    /// See [`Write::freezes`].
+    pub freezes: Writes,
+}
+
 #[derive(Clone, Default)]
 pub struct Ledger {
     pub(super) cells: BTreeMap<Place, History>,
@@ -67,6 +92,7 @@ pub struct Ledger {
     pub(super) at_full_fence: Knowledge,
     /// From now on, no plain read sees anything new unless it must. That makes a loop on a stale value a hang.
     pub is_stubborn: bool,
+    pub(super) unfinished: Vec<(Ref, ClassId)>,
     pub(super) next_id: WriteId,
 }
 
@@ -139,11 +165,6 @@ impl Ledger {
         self.channels.get(&(object, channel)).is_some_and(|released| !now.covers(released))
     }
 
-    /// Whether a write that published an object was made before its constructor ended.
-    pub fn was_seen_early(&self, object: Ref, write: WriteId) -> bool {
-        self.channels.get(&(object, Channel::Freeze)).is_some_and(|frozen| frozen.known.contains(write))
-    }
-
     /// Whether an access of this thread could pass anything on.
     pub fn has_to_tell(&self, thread: u32, order: Order) -> bool {
         let outlook = &self.outlooks[thread as usize];
@@ -166,22 +187,6 @@ impl Ledger {
     pub fn acquire(&mut self, thread: u32, object: Ref, channel: Channel) {
         if let Some(released) = self.channels.get(&(object, channel)) {
             self.outlooks[thread as usize].now.add(released);
-        }
-    }
-
-    /// Learns what the constructor of `object` knew of its final fields, and of the objects that they lead to.
-    pub fn acquire_frozen(
-        &mut self,
-        thread: u32,
-        object: Ref,
-        cells: impl Iterator<Item = RangeInclusive<Place>>,
-    ) {
-        let Some(frozen) = self.channels.get(&(object, Channel::Freeze)) else { return };
-        let now = &mut self.outlooks[thread as usize].now;
-        let histories = cells.flat_map(|cells| self.cells.range(cells));
-        for id in histories.flat_map(|(_, history)| history.ids()) {
-            now.known.extend(frozen.known.contains(id).then_some(id));
-            now.hidden.extend(frozen.hidden.contains(id).then_some(id));
         }
     }
 
@@ -260,14 +265,13 @@ impl Ledger {
         self.cells.insert((object, offset | READS), History { holds_refs: false, ..history });
     }
 
-    /// Gives the write that it has read, if its thread knew nothing of that.
-    pub fn record(&mut self, deed: &Deed, tracked: &Tracked) -> Option<WriteId> {
+    pub fn record(&mut self, deed: &Deed, tracked: &Tracked) -> Source {
         let is_coherent =
             !tracked.has(Fact::Watched(deed.location)) || tracked.has(Fact::Coherent(deed.location));
         let mut history = self.take_history(deed, is_coherent);
         let source = deed.source.unwrap_or(history.last());
         let is_news = deed.request.reads && self.read(&mut history, source, deed, tracked);
-        let news = is_news.then_some(history.writes[source].id);
+        let seen = Source { is_news, freezes: history.writes[source].freezes.clone() };
         let missed: Vec<_> = history.ids().skip(source + 1).filter(|_| is_coherent).collect();
         let thread = deed.author.thread as usize;
         if let Some(value) = deed.written {
@@ -297,7 +301,7 @@ impl Ledger {
                 }
             });
         }
-        news
+        seen
     }
 
     /// A cell that has none begins with a write that all threads know of.
@@ -312,6 +316,7 @@ impl Ledger {
 
     fn new_write(&mut self, deed: &Deed, value: u64) -> Write {
         self.next_id += 1;
+        let stored = deed.holds_refs.then(|| Ref::from_word(value));
         Write {
             id: self.next_id,
             value,
@@ -319,6 +324,7 @@ impl Ledger {
             is_plain: deed.request.order == Order::Plain,
             is_volatile: deed.request.is_volatile(),
             is_update: deed.request.reads,
+            freezes: stored.map(|object| self.freezes_known(deed.author.thread, object)).unwrap_or_default(),
             ..Write::default()
         }
     }
@@ -360,7 +366,7 @@ impl Ledger {
             if tracked.has(Fact::Fences) {
                 write.released.known.insert(old.id);
                 write.released.hidden.insert(old.id);
-            } else if old.value == write.value {
+            } else if old.value == write.value && old.freezes.covers(&write.freezes) {
                 equal.insert(old.id);
             }
         }
@@ -407,10 +413,11 @@ impl Ledger {
 
     /// Visits all that anything knows.
     pub(super) fn each_knowledge(&mut self, mut visit: impl FnMut(&mut Knowledge)) {
-        let Ledger { cells, channels, outlooks, at_full_fence, is_stubborn: _, next_id: _ } = self;
+        let Ledger { cells, channels, outlooks, at_full_fence, is_stubborn: _, unfinished: _, next_id: _ } =
+            self;
         let writes = cells.values_mut().flat_map(|history| &mut history.writes);
         writes.flat_map(|write| [&mut write.released, &mut write.chain]).for_each(&mut visit);
-        for Outlook { now, at_fence, pending, last_read: _ } in outlooks {
+        for Outlook { now, at_fence, pending, last_read: _, forfeited: _ } in outlooks {
             [now, at_fence, pending].into_iter().for_each(&mut visit);
         }
         channels.values_mut().chain([at_full_fence]).for_each(visit);

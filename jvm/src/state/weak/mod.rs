@@ -6,6 +6,7 @@
 //!
 //! Too little knowledge invents stale reads. Too much hides them.
 
+mod freezes;
 mod history;
 mod knowledge;
 mod ledger;
@@ -14,8 +15,8 @@ mod upkeep;
 mod words;
 
 pub use history::{Author, Request};
-pub use knowledge::WriteId;
-pub use ledger::{Channel, Deed, Fence, Ledger, Place};
+pub use knowledge::Knowledge;
+pub use ledger::{Channel, Deed, Fence, Ledger, Place, Source};
 pub use tracked::{Fact, Tracked};
 
 use super::Rewind;

@@ -16,7 +16,7 @@ pub enum Fact {
     Racing(Location, u32),
     /// Objects of this class are reached through a race, so it matters what their constructors knew.
     Freezes(ClassId),
-    /// A constructor of this class lets its object be seen, so its final fields can be stale.
+    /// A final field of this class is set or left unfrozen in a shared object, so those fields can be stale.
     Escapes(ClassId),
     /// The program makes a volatile access.
     Volatiles,

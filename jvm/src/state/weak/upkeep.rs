@@ -59,8 +59,12 @@ impl Ledger {
             knowledge.hidden.retain(|id| relevance(id).has_rivals);
         });
         self.each_order(|order| order.retain(|id| relevance(id).can_be_missed));
+        for write in self.cells.values_mut().flat_map(|history| &mut history.writes) {
+            write.freezes.retain(|id| relevance(id).is_news);
+        }
         for (outlook, thread) in self.outlooks.iter_mut().zip(threads.iter()) {
             outlook.last_read.retain(|id| relevance(id).has_rivals);
+            outlook.forfeited.retain(|id| relevance(id).is_news && !outlook.now.known.contains(id));
             if !thread.is_alive() {
                 *outlook = Outlook { now: std::mem::take(&mut outlook.now), ..Outlook::default() };
             }
@@ -91,11 +95,17 @@ impl Ledger {
         let channels = self.channels.split_off(&(floor, super::Channel::Unlock)).into_iter();
         self.channels
             .extend(channels.filter_map(|((object, way), told)| Some(((moved(object)?, way), told))));
+        let kept = |object: Ref| if object < floor { Some(object) } else { moved(object) };
+        self.unfinished.retain_mut(|(object, _)| kept(*object).map(|moved| *object = moved).is_some());
     }
 }
 
 fn says_nothing(write: &Write) -> bool {
-    write.is_known_to_all && write.released.is_empty() && write.chain.is_empty() && write.through.is_empty()
+    write.is_known_to_all
+        && write.released.is_empty()
+        && write.chain.is_empty()
+        && write.through.is_empty()
+        && write.freezes.is_empty()
 }
 
 fn trim(history: &mut History, outlooks: &mut [Outlook], threads: &Threads, tracked: &Tracked) -> bool {

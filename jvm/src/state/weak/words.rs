@@ -35,7 +35,7 @@ impl Numbers {
 impl Ledger {
     /// `walk` has met all that the threads and classes lead to. Old values may lead it further.
     pub(in crate::state) fn add_to<const FILTERS: bool>(&self, walk: &mut Walk, objects: &Objects<'_>) {
-        let Ledger { cells, channels, outlooks, at_full_fence, is_stubborn, next_id: _ } = self;
+        let Ledger { cells, channels, outlooks, at_full_fence, is_stubborn, unfinished, next_id: _ } = self;
         let (mut unmet, mut listed) = (Vec::from_iter(cells), Vec::new());
         loop {
             let mut met: Vec<_> = unmet.extract_if(.., |cell| walk.known_name(cell.0.0).is_some()).collect();
@@ -62,16 +62,21 @@ impl Ledger {
             .filter_map(|(&(object, channel), told)| Some((walk.known_name(object)?, channel, told)))
             .collect();
         channels.sort_unstable_by_key(|&(name, channel, _)| (name, channel));
+        let mut unfinished: Vec<_> = (unfinished.iter())
+            .filter_map(|&(object, class)| Some([walk.known_name(object)?.into(), class.0.into()]))
+            .collect();
+        unfinished.sort_unstable();
         let words = &mut walk.words;
-        words.extend([listed.len() as u64, channels.len() as u64, (*is_stubborn).into()]);
+        words.extend([listed.len(), channels.len(), unfinished.len()].map(|count| count as u64));
+        words.extend(unfinished.into_iter().flatten().chain([u64::from(*is_stubborn)]));
         listed.into_iter().for_each(|write| add_write(write, &numbers, words));
         for (name, channel, told) in channels {
-            words.extend([name.into(), channel as u64]);
+            words.extend([name.into(), channel.word()]);
             numbers.of_knowledge(told, words);
         }
-        for Outlook { now, at_fence, pending, last_read } in outlooks {
+        for Outlook { now, at_fence, pending, last_read, forfeited } in outlooks {
             [now, at_fence, pending].into_iter().for_each(|knowledge| numbers.of_knowledge(knowledge, words));
-            numbers.of_writes(last_read, words);
+            [last_read, forfeited].into_iter().for_each(|writes| numbers.of_writes(writes, words));
         }
         numbers.of_knowledge(at_full_fence, words);
     }
@@ -93,11 +98,12 @@ fn add_write(write: &Write, numbers: &Numbers, words: &mut Vec<u64>) {
         ref chain,
         ref before,
         ref through,
+        ref freezes,
     } = write;
     // How a write was made no longer matters once all know of it.
     let manner = [is_plain, is_volatile].map(|flag| flag && !is_known_to_all);
     let flags = manner.into_iter().chain([is_update, is_superseded, is_known_to_all, was_read]);
     words.push(flags.fold(stale_reads.into(), |word, flag| word << 1 | u64::from(flag)));
     [released, chain].into_iter().for_each(|knowledge| numbers.of_knowledge(knowledge, words));
-    [before, through].into_iter().for_each(|writes| numbers.of_writes(writes, words));
+    [before, through, freezes].into_iter().for_each(|writes| numbers.of_writes(writes, words));
 }
