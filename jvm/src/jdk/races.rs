@@ -24,7 +24,7 @@ const CLASSES: [&str; 29] = [
     "java/lang/Module",
     "java/lang/Thread",
     "java/lang/ThreadGroup",
-    "java/lang/ref/Reference",
+    REFERENCE,
     "java/lang/ref/SoftReference",
     "java/math/BigDecimal",
     "java/math/BigInteger",
@@ -69,6 +69,22 @@ const CACHES: [(&str, &[&str]); 17] = [
     ("sun/util/calendar/ZoneInfo", &["lastRule"]),
 ];
 
+const REFERENCE: &str = "java/lang/ref/Reference";
+
+/// Plain fields that one public method sets and another gives back with no lock. A race on one tells the program
+/// what another thread has done, and orders nothing. Some are volatile in later releases.
+const SIGNALS: [(&str, &[&str]); 9] = [
+    ("java/lang/Thread", &["contextClassLoader", "daemon", "priority"]),
+    ("java/lang/ThreadGroup", &["daemon", "destroyed", "maxPriority"]),
+    (REFERENCE, &["referent"]),
+    ("java/util/Vector", &["elementCount"]),
+    ("java/util/concurrent/DelayScheduler$ScheduledForkJoinTask", &["result"]),
+    ("java/util/concurrent/ForkJoinTask$AdaptedCallable", &["result"]),
+    ("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable", &["result"]),
+    ("java/util/concurrent/ForkJoinTask$CallableWithTimeout", &["result"]),
+    ("java/util/concurrent/RecursiveTask", &["result"]),
+];
+
 /// A collection that is safe to share has iterators that are not. Their names end so.
 const ITERATORS: [&str; 3] = ["Iterator", "Iter", "Traverser"];
 
@@ -110,18 +126,23 @@ const CONDUITS: &[&str] = &[
     "java/lang/reflect/Field",
     "java/util/concurrent/atomic/Atomic",
     "jdk/internal/misc/Unsafe",
+    "sun/misc/Unsafe",
 ];
 
 fn is_conduit(class: &str) -> bool {
     CONDUITS.iter().any(|start| class.starts_with(start))
 }
 
+/// Whether it is `String` or one of its helpers, which keep nothing but a string's own bytes.
+pub fn is_text(class: &str) -> bool {
+    class.starts_with("java/lang/String") && !class.starts_with("java/lang/StringBu")
+}
+
 /// For a class that is not the user's.
 pub fn owner_of(class: &str) -> Owner {
-    let is_string = class.starts_with("java/lang/String") && !class.starts_with("java/lang/StringBu");
     if is_conduit(class) {
         Owner::Conduit
-    } else if is_string || has_deliberate_races(class) {
+    } else if is_text(class) || has_deliberate_races(class) {
         Owner::Jdk
     } else {
         Owner::Caller
@@ -131,6 +152,20 @@ pub fn owner_of(class: &str) -> Owner {
 /// Whether the JDK answers for a field of its own, whoever uses it.
 pub fn is_trusted(class: &str, field: &str, is_static: bool) -> bool {
     is_static || is_racy_cache(class, field) || owner_of(class) == Owner::Jdk
+}
+
+/// What a read of one of the [`SIGNALS`] may see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// Whatever a plain read of the program's may.
+    Plain,
+    /// The latest write. The collector clears a referent for all threads at once, so HotSpot reads it anew.
+    Fresh,
+}
+
+pub fn signal(class: &str, field: &str) -> Option<Signal> {
+    let is_listed = SIGNALS.iter().any(|(owner, fields)| *owner == class && fields.contains(&field));
+    is_listed.then(|| if class == REFERENCE { Signal::Fresh } else { Signal::Plain })
 }
 
 pub fn is_racy_cache(class: &str, field: &str) -> bool {
