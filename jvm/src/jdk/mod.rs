@@ -8,7 +8,7 @@ mod tasks;
 
 pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
 pub use draws::{BUILDER, CONCATENATION, GENERATORS, converts, is_console, only_draws, prints, sleeps};
-pub use races::{Owner, has_deliberate_races, is_racy_cache, is_trusted, owner_of};
+pub use races::{Owner, Signal, has_deliberate_races, is_racy_cache, is_text, is_trusted, owner_of, signal};
 pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 
 /// The releases of the JDK on which the tests run.
