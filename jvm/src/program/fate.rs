@@ -65,6 +65,14 @@ impl Program {
         locked(&self.fates).insert(pc, fate);
         fate
     }
+
+    /// Whether any execution so far has replaced `System.out` or `System.err`. A stream that was read from there
+    /// may then be the program's own, even if the console has been put back. A method is compiled for its first call.
+    pub(crate) fn has_replaced_console(&self) -> bool {
+        ["setOut", "setErr"].into_iter().any(|name| {
+            self.named_method("java/lang/System", name).is_ok_and(|method| method.code.get().is_some())
+        })
+    }
 }
 
 struct Follower<'p> {
