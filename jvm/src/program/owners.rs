@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Class, Program, locked};
 use crate::ids::ClassId;
-use crate::jdk::{self, Owner};
+use crate::jdk::{self, Owner, Signal};
+use crate::location::Location;
 
 #[derive(Default)]
 pub(super) struct Owners {
@@ -34,6 +35,11 @@ impl Program {
 
     fn jar_of(&self, class: &str) -> Option<usize> {
         self.on_class_path(class).and_then(|(_, jar)| jar)
+    }
+
+    /// For a field of the JDK's on which the program can race through public methods.
+    pub(crate) fn signal(&self, location: Location) -> Option<Signal> {
+        self.field_of(location).and_then(|field| jdk::signal(&self.class(field.class).name, &field.name))
     }
 
     pub(crate) fn owner(&self, class: &Class) -> Owner {

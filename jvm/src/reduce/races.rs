@@ -4,7 +4,7 @@ use interleaf_scheduler::Choice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::footprint::{Conflict, Footprints, Touch};
-use super::{Levels, deliberate};
+use super::{Assumption, Levels, deliberate};
 use crate::code::Pc;
 use crate::ids::Ref;
 use crate::jdk::Owner;
@@ -75,6 +75,13 @@ impl<'p> Races<'p> {
                     && !*self.is_deliberate.entry((touch.pc, cell.location)).or_insert_with(decide)
             };
             if !conflict.iter().any(is_accident) {
+                // It is no fault, but it can keep two other accesses apart without ordering them.
+                // A write in the method that reads it stands for the collector's.
+                let [(_, write), (_, read)] = &conflict;
+                let is_told = !read.is_write && is_plain(read) && program.signal(cell.location).is_some();
+                if is_told && code.code_at(write.pc).method != code.code_at(read.pc).method {
+                    levels.assumptions().rely_on(Assumption::RelaxedAccesses);
+                }
                 continue;
             }
             let is_foreign = conflict.iter().all(|(_, touch)| code.code_at(touch.pc).owner == Owner::Foreign);

@@ -123,12 +123,19 @@ impl Vm<'_> {
     }
 
     pub(super) fn fence_weakly(&mut self, fence: Fence) {
-        // A program must not rely on a fence that the library happens to make.
-        let seals = fence != Fence::Acquire && self.owner_of_code(false).0 != Owner::Jdk;
+        let (program, (owner, pc)) =
+            (self.program, self.owners().next().unwrap_or((Owner::Jdk, self.calls.pc)));
+        // A program must not rely on a fence that the library happens to make. That is for its class's own fields.
+        let class = self.class_at(pc).id;
+        let is_covered = |location| {
+            owner != Owner::Caller || program.field_of(location).is_some_and(|field| field.class == class)
+        };
         let State { weak, objects, .. } = &mut self.state;
         weak.edit().fence(self.actor.thread, fence);
-        if seals {
-            weak.edit().seal(self.actor.thread, |object| !objects.heap.header(object).is_shared());
+        if fence != Fence::Acquire && owner != Owner::Jdk {
+            let is_sealed =
+                |object, location| !objects.heap.header(object).is_shared() && is_covered(location);
+            weak.edit().seal(self.actor.thread, is_sealed);
         }
     }
 

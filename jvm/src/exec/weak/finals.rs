@@ -16,7 +16,7 @@ use crate::state::weak::{Channel, Fact, Knowledge, Source};
 impl Vm<'_> {
     /// Whether the code of the field's own class sets it, and not reflection.
     pub(super) fn is_own_code(&self, field: &Field) -> bool {
-        self.program.method(self.linker.map.code_at(self.calls.pc).method).class == field.class
+        self.class_at(self.calls.pc).id == field.class
     }
 
     /// A final field is about to be set.
@@ -34,9 +34,8 @@ impl Vm<'_> {
     /// A constructor of a class with final fields returns. It freezes those that it sets itself.
     #[cold]
     pub(in crate::exec) fn freeze(&mut self, object: Ref) -> Flow<()> {
-        let (program, code) = (self.program, self.linker.map.code_at(self.calls.pc));
-        let (header, class) =
-            (self.state.objects.heap.header(object), program.class(program.method(code.method).class));
+        let code = self.linker.map.code_at(self.calls.pc);
+        let (header, class) = (self.state.objects.heap.header(object), self.class_at(self.calls.pc));
         if self.state.weak.current().is_some_and(|ledger| ledger.is_building(object, class.id)) {
             if header.is_shared() {
                 self.reducer.levels.demand(Fact::Escapes(class.id))?;
@@ -85,28 +84,35 @@ impl Vm<'_> {
         }
     }
 
-    /// The thread has read a reference.
-    pub(super) fn thaw(&mut self, object: Ref, source: &Source) -> Flow<()> {
+    /// The thread has read a reference out of `holder`.
+    pub(super) fn thaw(&mut self, holder: Ref, object: Ref, source: &Source) -> Flow<()> {
         let (program, me) = (self.program, self.actor.thread);
         let has_open_freeze = self.ledger().has_open_freeze(me, object);
-        if !source.is_news && !has_open_freeze {
+        let (objects, is_early) = (&self.state.objects, object.0 < self.state.globals.initial_top);
+        let class = objects.class_of(object);
+        // An inner object is frozen before its outer one, so its own freeze may not tell all.
+        let is_behind_race =
+            class.origin == Origin::User && self.has(Fact::Freezes(objects.class_of(holder).id));
+        // A string needs no freeze: see `trust_text`.
+        if !(source.is_news || has_open_freeze || is_behind_race) || class.id == program.known.string {
             return Ok(());
         }
-        let (class, is_early) =
-            (self.state.objects.class_of(object), object.0 < self.state.globals.initial_top);
         let fields = program.lineage(class).flat_map(|class| &class.fields);
         let matters = |field: &&Field| {
             field.holds_ref() && (has_open_freeze || !is_early) || self.has(Fact::Escapes(field.class))
         };
         let finals: Vec<_> =
             fields.filter(|field| field.is_final() && !field.is_static()).filter(matters).collect();
+        // A thread has had its own `Thread` since it started.
+        let passed = Some(&source.freezes).filter(|_| object != self.state.threads[me].object);
+        let passed = passed.cloned().unwrap_or_default();
         for field in finals {
             self.reducer.levels.demand(Fact::Freezes(class.id))?;
             let mut told = self.ledger().frozen_news(me, object, field.slot).cloned().unwrap_or_default();
             if has_open_freeze {
-                told.add(&self.state.weak.edit().pass_freezes(me, object, field.slot, &source.freezes));
+                told.add(&self.state.weak.edit().pass_freezes(me, object, field.slot, &passed));
             }
-            if !told.is_empty() {
+            if !(told.known.is_empty() && told.hidden.is_empty()) {
                 self.learn_through(object, field, &told);
             }
         }
@@ -127,6 +133,9 @@ impl Vm<'_> {
             }
         }
         let cells = reached.into_iter().map(|object| (object, 0)..=(object, u64::MAX));
-        self.state.weak.edit().learn_of(self.actor.thread, told, cells.chain([own..=own]));
+        let news = ledger.news_of(self.actor.thread, told, cells.chain([own..=own]));
+        if !news.is_empty() {
+            self.state.weak.edit().learn(self.actor.thread, &news);
+        }
     }
 }

@@ -112,13 +112,28 @@ impl Vm<'_> {
         if let Some(field) = set.filter(|field| !self.is_own_code(field)) {
             self.freeze_field(cell.object, field);
         }
+        let known = &self.program.known;
+        if field.is_some_and(|field| field.class == known.string && field.slot == known.string_value) {
+            self.trust_text(Ref::from_word(if set.is_some() { access.operands[0] } else { answer }));
+        }
         if !matches!(change, Change::Set | Change::CompareAndSet) && self.state.objects.holds_ref(cell) {
             let seen = Ref::from_word(answer);
             if !seen.is_null() && self.state.objects.heap.header(seen).is_shared() {
-                self.thaw(seen, &source)?;
+                self.thaw(cell.object, seen, &source)?;
             }
         }
         Ok(answer)
+    }
+
+    /// A string's bytes are whole for every thread that has the string.
+    fn trust_text(&mut self, array: Ref) {
+        let State { weak, objects, .. } = &mut self.state;
+        if weak.current().is_some_and(|ledger| ledger.has_histories(array)) {
+            weak.edit().forget_all(array);
+        }
+        if array.0 < objects.heap.floor {
+            weak.note_text(array);
+        }
     }
 
     /// For an access that sees the latest write, and leaves no trace in the ledger.
@@ -138,6 +153,8 @@ impl Vm<'_> {
         if is_unseen || self.program.field_of(location).is_some_and(is_frozen) {
             return self.access_as_ordered(access);
         } else if access.is_of_other_size() {
+            let mut cells = access.further_cells().chain([cell]).filter(|_| reads);
+            cells.try_for_each(|cell| self.read_fresh(cell))?;
             let answer = self.access_as_ordered(access)?;
             let cells = access.further_cells().chain([cell]).filter(|_| may_write);
             cells.for_each(|cell| self.state.weak.edit().forget((cell.object, cell.offset)));
@@ -182,15 +199,19 @@ impl Vm<'_> {
                     writer: last.author.thread,
                 }
             });
+        } else if reads && is_watched {
+            self.read_fresh(cell)?;
         }
-        // To make such a write earlier only gives others more to see.
-        let is_seen_only_by_reads =
-            !self.program.settings.watches_from_start() && !self.program.settings.observed.races;
+        // To make such a write earlier only gives others more to see, as long as they can miss it.
+        let is_seen_only_by_reads = !self.program.settings.watches_from_start()
+            && !self.program.settings.observed.races
+            && !self.has(Fact::ReadFresh(location));
         self.actor.writes_early =
             is_explored && !reads && !has_options && is_plain && is_seen_only_by_reads && deed.can_be_missed;
         let (seen, written) = access.outcome(&self.state.objects);
-        let rival = (is_explored && self.program.settings.observed.races)
-            .then(|| self.ledger().rival(me, place, request.order == Order::Plain, written.is_some()));
+        let rival =
+            (is_explored && self.program.settings.observed.races && self.program.signal(location).is_none())
+                .then(|| self.ledger().rival(me, place, request.order == Order::Plain, written.is_some()));
         let answer = self.commit_as_ordered(&Operation::Access(access));
         self.actor.writes_early = false;
         let answer = answer.inspect_err(|stop| {
@@ -217,6 +238,14 @@ impl Vm<'_> {
         Ok((answer, source))
     }
 
+    /// Notes a read that cannot be stale. To miss a write that it races with, it must be made before that.
+    fn read_fresh(&self, cell: Cell) -> Flow<()> {
+        if self.ledger().has_unknown_plain_write(self.actor.thread, (cell.object, cell.offset)) {
+            self.reducer.levels.demand(Fact::ReadFresh(cell.location))?;
+        }
+        Ok(())
+    }
+
     fn order_of(&self, access: &Access, owner: Owner, is_watched: bool) -> Order {
         let (location, levels) = (access.cell.location, &self.reducer.levels);
         let is_trusted_race =
@@ -232,6 +261,7 @@ impl Vm<'_> {
             _ if !is_trusted_race || is_watched || !self.state.objects.holds_ref(access.cell) => {
                 access.mode.order
             }
+            _ if self.program.signal(location).is_some() => access.mode.order,
             Change::Get => Order::Acquire,
             _ => Order::Release,
         }

@@ -2,13 +2,13 @@
 
 use crate::code::Pc;
 use crate::exec::Vm;
-use crate::jdk::{self, Owner};
-use crate::program::Fate;
+use crate::jdk::{self, Owner, Signal};
+use crate::program::{Class, Fate};
 use crate::reduce::{Assumption, Audience};
 use crate::state::Cell;
 use interleaf_classfile::Origin;
 
-impl Vm<'_> {
+impl<'p> Vm<'p> {
     /// On whose behalf the running code makes an access, and where that one's own code is.
     pub(in crate::exec) fn owner_of_access(&mut self, cell: Cell) -> (Owner, Pc) {
         let (program, location) = (self.program, cell.location);
@@ -20,15 +20,26 @@ impl Vm<'_> {
             })
         });
         if is_trusted {
-            return (Owner::Jdk, self.calls.pc);
+            let can_be_stale =
+                self.reducer.levels.is_exposed(location) && program.signal(location) == Some(Signal::Plain);
+            return if can_be_stale { self.owner_of_code(true) } else { (Owner::Jdk, self.calls.pc) };
         }
         let info = program.location(location);
-        // A class that is safe to share does not answer for the list or array that it is handed. A string's bytes
-        // are its own.
-        let is_handed = info.is_users_variable
-            || self.owners().next().is_some_and(|top| top.0 == Owner::Caller)
-                && (info.field.is_some() || self.state.objects.holds_ref(cell));
+        // A class that is safe to share does not answer for the list or array that it is handed.
+        let is_handed = if info.field.is_some() || self.state.objects.holds_ref(cell) {
+            let works_for_caller =
+                |(owner, pc)| owner == Owner::Caller || jdk::is_text(&self.class_at(pc).name);
+            info.is_users_variable || self.owners().next().is_some_and(works_for_caller)
+        } else {
+            // No other thread has written an array that this step made.
+            let is_older = cell.object.0 < self.state.objects.heap.floor;
+            !self.state.weak.is_text(cell.object) && (info.is_users_variable || is_older)
+        };
         self.owner_of_code(is_handed)
+    }
+
+    pub(super) fn class_at(&self, pc: Pc) -> &'p Class {
+        self.program.class(self.program.method(self.linker.map.code_at(pc).method).class)
     }
 
     pub(super) fn owners(&self) -> impl Iterator<Item = (Owner, Pc)> {

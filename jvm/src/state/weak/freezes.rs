@@ -107,18 +107,23 @@ impl Ledger {
         self.channels.get(&(object, channel)).filter(|_| self.has_news(thread, object, channel))
     }
 
-    /// Learns what `told` says of these cells, and nothing else.
-    pub fn learn_of(
-        &mut self,
+    /// What `told` says of these cells, as far as the thread does not know it.
+    pub fn news_of(
+        &self,
         thread: u32,
         told: &Knowledge,
         cells: impl Iterator<Item = RangeInclusive<Place>>,
-    ) {
-        let now = &mut self.outlooks[thread as usize].now;
+    ) -> Knowledge {
+        let (now, mut news) = (&self.outlooks[thread as usize].now, Knowledge::default());
         let histories = cells.flat_map(|cells| self.cells.range(cells));
         for id in histories.flat_map(|(_, history)| history.ids()) {
-            now.known.extend(told.known.contains(id).then_some(id));
-            now.hidden.extend(told.hidden.contains(id).then_some(id));
+            news.known.extend((told.known.contains(id) && !now.known.contains(id)).then_some(id));
+            news.hidden.extend((told.hidden.contains(id) && !now.hidden.contains(id)).then_some(id));
         }
+        news
+    }
+
+    pub fn learn(&mut self, thread: u32, news: &Knowledge) {
+        self.outlooks[thread as usize].now.add(news);
     }
 }

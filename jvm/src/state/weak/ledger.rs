@@ -110,6 +110,10 @@ impl Ledger {
         self.cells.get(&place)
     }
 
+    pub fn has_histories(&self, object: Ref) -> bool {
+        self.cells.range((object, 0)..=(object, u64::MAX)).next().is_some()
+    }
+
     /// The options of an access, as places in its cell's history. If the flag is set, the last option makes the
     /// memory stubborn.
     pub fn options(&self, thread: u32, place: Place, request: Request) -> (Places, bool) {
@@ -138,6 +142,13 @@ impl Ledger {
             && !now.has_raced
             && tracked.racing_threads(history.location).is_empty();
         is_in_order || (0..=history.last()).all(|place| history.is_known(place, now))
+    }
+
+    /// Of a cell whose writes have no order but happens-before.
+    pub fn has_unknown_plain_write(&self, thread: u32, place: Place) -> bool {
+        let now = &self.outlooks[thread as usize].now;
+        let history = self.history(place).filter(|history| !history.is_coherent);
+        history.is_some_and(|history| (0..=history.last()).any(|place| !history.is_known(place, now)))
     }
 
     /// An earlier access that races with this one, and whether it is a write.
@@ -242,9 +253,9 @@ impl Ledger {
 
     /// The thread has made a release fence. Others can reach what is still its own only by references that it
     /// stores later, and so find those objects as they are now.
-    pub fn seal(&mut self, thread: u32, is_unshared: impl Fn(Ref) -> bool) {
+    pub fn seal(&mut self, thread: u32, is_sealed: impl Fn(Ref, Location) -> bool) {
         for (&(object, _), history) in &mut self.cells {
-            if history.writes[history.last()].author.thread == thread && is_unshared(object) {
+            if history.writes[history.last()].author.thread == thread && is_sealed(object, history.location) {
                 history.keep_only_last();
             }
         }
@@ -252,6 +263,11 @@ impl Ledger {
 
     pub fn forget(&mut self, place: Place) {
         self.cells.remove(&place);
+    }
+
+    /// From now on, no cell of this object is stale.
+    pub fn forget_all(&mut self, object: Ref) {
+        self.cells.retain(|place, _| place.0 != object);
     }
 
     /// Notes a read for the race detector, as if it were a plain write to a cell of its own.

@@ -19,7 +19,10 @@ pub use knowledge::Knowledge;
 pub use ledger::{Channel, Deed, Fence, Ledger, Place, Source};
 pub use tracked::{Fact, Tracked};
 
+use rustc_hash::FxHashSet;
+
 use super::Rewind;
+use crate::ids::Ref;
 
 /// Each version of the ledger along the path, the current one last.
 #[derive(Clone, Default)]
@@ -28,6 +31,8 @@ pub struct WeakMemory {
     versions: Vec<(Ledger, usize)>,
     /// Whether the last belongs to the running step.
     is_edited: bool,
+    /// The older arrays that the running step has taken out of strings. It only saves watching them.
+    texts: FxHashSet<Ref>,
 }
 
 impl WeakMemory {
@@ -54,6 +59,16 @@ impl WeakMemory {
     #[inline]
     pub fn end_step(&mut self) {
         self.is_edited = false;
+        self.texts.clear();
+    }
+
+    /// `array` must be older than the step, since a collection moves the others.
+    pub fn note_text(&mut self, array: Ref) {
+        self.texts.insert(array);
+    }
+
+    pub fn is_text(&self, array: Ref) -> bool {
+        self.texts.contains(&array)
     }
 }
 
@@ -62,7 +77,7 @@ impl Rewind for WeakMemory {
 
     #[inline]
     fn mark(&self) -> u32 {
-        let WeakMemory { versions, is_edited: _ } = self;
+        let WeakMemory { versions, is_edited: _, texts: _ } = self;
         versions.len() as u32
     }
 

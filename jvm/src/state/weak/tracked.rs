@@ -14,6 +14,8 @@ pub enum Fact {
     Coherent(Location),
     /// This thread uses it without knowing of all its writes, so the older ones are kept for it.
     Racing(Location, u32),
+    /// A read that always sees the latest write races on it, and so can tell when a write is made.
+    ReadFresh(Location),
     /// Objects of this class are reached through a race, so it matters what their constructors knew.
     Freezes(ClassId),
     /// A final field of this class is set or left unfrozen in a shared object, so those fields can be stale.
