@@ -15,7 +15,7 @@ use crate::program::Field;
 /// Set in the offset under which a field's freezes are kept.
 const FREEZES: u64 = 1 << 62;
 
-/// Reflection can freeze a field again and again. To forget a freeze only takes a guarantee away.
+/// Reflection can freeze a field again and again. To leave one out only takes a guarantee away.
 const MOST_FREEZES: usize = 4;
 
 fn place_of(object: Ref, slot: u32) -> Place {
@@ -45,12 +45,6 @@ impl Ledger {
 
     /// Freezes a field of an object that others can reach. The `holders` have a reference to it already.
     pub fn freeze_shared(&mut self, author: Author, object: Ref, field: &Field, holders: &[u32]) {
-        self.next_id += 1;
-        let (id, now) = (self.next_id, &mut self.outlooks[author.thread as usize].now);
-        let released =
-            Knowledge { known: now.known.clone(), hidden: now.hidden.clone(), ..Knowledge::default() };
-        now.known.insert(id);
-        holders.iter().for_each(|&holder| self.outlooks[holder as usize].forfeited.insert(id));
         let none = || History {
             location: field.location,
             holds_refs: false,
@@ -59,8 +53,16 @@ impl Ledger {
         };
         let freezes = &mut self.cells.entry(place_of(object, field.slot)).or_insert_with(none).writes;
         freezes.retain(|freeze| !freeze.is_known_to_all);
-        freezes.truncate(MOST_FREEZES - 1);
+        if freezes.len() == MOST_FREEZES {
+            return;
+        }
+        self.next_id += 1;
+        let (id, now) = (self.next_id, &mut self.outlooks[author.thread as usize].now);
+        let released =
+            Knowledge { known: now.known.clone(), hidden: now.hidden.clone(), ..Knowledge::default() };
         freezes.push(Write { id, author, released, ..Write::default() });
+        now.known.insert(id);
+        holders.iter().for_each(|&holder| self.outlooks[holder as usize].forfeited.insert(id));
     }
 
     /// Those of an object's freezes that not all threads know of.
