@@ -20,8 +20,9 @@ impl<'p> Vm<'p> {
             })
         });
         if is_trusted {
-            let can_be_stale =
-                self.reducer.levels.is_exposed(location) && program.signal(location) == Some(Signal::Plain);
+            // The JDK's own calls of a getter are trusted.
+            let can_be_stale = self.owners().nth(1).is_some_and(|caller| caller.0 != Owner::Jdk)
+                && program.signal(location) == Some(Signal::Plain);
             return if can_be_stale { self.owner_of_code(true) } else { (Owner::Jdk, self.calls.pc) };
         }
         let info = program.location(location);
