@@ -14,9 +14,11 @@ pub enum Fact {
     Coherent(Location),
     /// This thread uses it without knowing of all its writes, so the older ones are kept for it.
     Racing(Location, u32),
+    /// A read that always sees the latest write races on it, and so can tell when a write is made.
+    ReadFresh(Location),
     /// Objects of this class are reached through a race, so it matters what their constructors knew.
     Freezes(ClassId),
-    /// A constructor of this class lets its object be seen, so its final fields can be stale.
+    /// A final field of this class is set or left unfrozen in a shared object, so those fields can be stale.
     Escapes(ClassId),
     /// The program makes a volatile access.
     Volatiles,
