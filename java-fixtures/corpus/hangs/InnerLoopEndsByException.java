@@ -1,24 +1,26 @@
 // expect: deadlock
 // java: 11
-// Main waits for a flag in its outer loop, which it seldom comes back to.
+// The start can overwrite the flag. Main then stays in its outer loop, which it seldom comes back to.
 public class InnerLoopEndsByException {
     static volatile boolean done;
     static volatile int ticks;
 
     public static void main(String[] args) {
-        Thread clock = new Thread(() -> {
-            while (true) ticks = (ticks + 1) % 300;
-        });
-        clock.setDaemon(true);
-        clock.start();
+        new Thread(() -> {
+            done = true;
+            while (true) ticks = (ticks + 1) % 150;
+        }).start();
+        done = false;
         while (!done) {
             try {
-                while (true) {
-                    if (ticks == 299) throw new IllegalStateException();
-                }
+                while (true) check();
             } catch (IllegalStateException again) {
                 Thread.yield();
             }
         }
+    }
+
+    static void check() {
+        if (ticks == 149) throw new IllegalStateException();
     }
 }
