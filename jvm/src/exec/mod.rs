@@ -3,6 +3,7 @@
 //! No Java state is on the Rust stack. An op changes nothing until it is sure to complete, so a thread can
 //! rest before any op and run it again later, which is also how it blocks.
 
+mod admission;
 mod budget;
 mod calls;
 mod commit;
@@ -20,6 +21,7 @@ mod run;
 mod timeouts;
 mod tracer;
 mod trail;
+mod waiting;
 mod weak;
 
 use std::sync::Arc;
