@@ -3,7 +3,7 @@
 
 use super::Vm;
 use crate::access_mode::Order;
-use crate::jdk::{Family, Owner, Role};
+use crate::jdk::{Family, Owner, POOL, Role};
 use crate::location::Location;
 use crate::operation::Operation;
 use crate::program::Reduction;
@@ -106,14 +106,31 @@ impl Vm<'_> {
         )
     }
 
-    /// An action that finds itself interrupted gives up a wait, which others may have seen begin.
-    #[cold]
-    pub(super) fn note_interrupted(&mut self) {
-        let stack = self.stack();
-        let roles = stack.pcs().map(|pc| stack.code.code_at(pc).role).take_while(|&role| role != Role::Apart);
-        let outermost = roles.filter(|role| matches!(role, Role::Action(_))).last();
-        if matches!(outermost, Some(Role::Action(family)) if family.shows_waiters()) {
+    /// Such a look begins no action: an interrupt can come after it, and before the call takes effect. An action that
+    /// finds itself interrupted gives up a wait, which others may have seen begin.
+    #[inline]
+    pub(super) fn note_look_for_interrupt(&mut self, was_in_action: bool, is_interrupted: bool) {
+        if self.reducer.action.is_some()
+            && (!was_in_action || is_interrupted)
+            && self.heeds_interrupt(was_in_action)
+        {
             self.reducer.action = None;
         }
+    }
+
+    #[cold]
+    fn heeds_interrupt(&self, was_in_action: bool) -> bool {
+        let stack = self.stack();
+        let frames = stack
+            .pcs()
+            .map(|pc| (pc, stack.code.code_at(pc).role))
+            .take_while(|frame| frame.1 != Role::Apart);
+        let Some((pc, Role::Action(family))) =
+            frames.filter(|frame| matches!(frame.1, Role::Action(_))).last()
+        else {
+            return false;
+        };
+        // A pool's worker only clears the interrupt, and tries again.
+        if was_in_action { family.shows_waiters() } else { stack.code.position(pc).class.name != POOL }
     }
 }

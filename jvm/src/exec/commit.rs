@@ -66,6 +66,7 @@ impl Vm<'_> {
             patience.nanos.into_iter().for_each(|nanos| self.note_timeout(nanos));
         }
         self.actor.pc = self.calls.pc;
+        let was_in_action = self.reducer.action.is_some();
         let mover =
             match self.reducer.rule(&self.state, &self.actor, source.operation().borrow(), wait.is_some())? {
                 Ruling::Move(mover) => mover,
@@ -97,10 +98,8 @@ impl Vm<'_> {
         match *source.operation().borrow() {
             Operation::Thread(_, OnThread::Start { .. }) => self.after_start(),
             Operation::Class(..) => self.attend(),
-            Operation::Own(OnSelf::TakeInterrupt) | Operation::Thread(_, OnThread::IsInterrupted)
-                if answer != 0 =>
-            {
-                self.note_interrupted()
+            Operation::Own(OnSelf::TakeInterrupt) | Operation::Thread(_, OnThread::IsInterrupted) => {
+                self.note_look_for_interrupt(was_in_action, answer != 0)
             }
             Operation::Lock(lock, kind @ (OnLock::Share { .. } | OnLock::Unshare)) if wake == Wake::Done => {
                 let queue = self.state.objects.site(lock).queue();

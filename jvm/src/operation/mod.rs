@@ -234,8 +234,8 @@ pub enum Detail {
     Impatience(Family, Timeout),
     /// That an open latch is counted down.
     SpareCounts,
-    /// That the running thread parks in the program's own code, and so can tell what becomes of its permit.
-    OwnParking,
+    /// When this thread parks, which the program can tell by its permit or its interrupt flag.
+    Parking(u32),
     /// A collection's `modCount`, with its location if that is to be changed.
     Changes(Ref, Option<Location>),
 }

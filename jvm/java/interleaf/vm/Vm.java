@@ -91,6 +91,7 @@ public final class Vm {
     public static native void needQueue(Object synchronizer);
     public static native void interleavePools();
     public static native void interleaveFutures();
+    public static native void interleaveSynchronizers();
     public static native void noteSpareCount();
     public static native boolean hasLibraryActions();
     /** Whether the caller of the calling method throws its result away. */

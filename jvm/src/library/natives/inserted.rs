@@ -25,6 +25,10 @@ pub const NATIVES: Table = &[(
         ("inspect", native!(inspect)),
         ("interleavePools", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Queues))))),
         ("interleaveFutures", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Futures))))),
+        (
+            "interleaveSynchronizers",
+            native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Synchronizers)))),
+        ),
         ("noteSpareCount", native!(|env| env.commit(Operation::Track(Detail::SpareCounts)))),
         (
             "expectOutcome",

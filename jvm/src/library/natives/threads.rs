@@ -4,7 +4,6 @@ use interleaf_classfile::arithmetic::Word;
 
 use super::surroundings::fails_spuriously;
 use super::{NOTHING, Native, Table};
-use crate::code::Pc;
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::jdk;
@@ -32,7 +31,7 @@ pub const NATIVES: Table = &[
             ("liveThreads", native!(|env| env.commit(Operation::Run(OnRun::ListThreads)))),
             ("sleep", native!(|env, patience: Patience| own(env, OnSelf::Sleep(patience)))),
             ("interrupt", native!(|env, thread: Ref| on(env, thread, OnThread::Interrupt))),
-            ("isInterrupted", native!(|env, thread: Ref| on(env, thread, OnThread::IsInterrupted))),
+            ("isInterrupted", native!(is_interrupted)),
             ("takeInterrupt", native!(|env| env.commit_quickly(|| Operation::Own(OnSelf::TakeInterrupt)))),
             ("park", native!(park)),
             ("unpark", native!(|env, thread: Ref| on(env, thread, OnThread::Unpark))),
@@ -78,11 +77,29 @@ fn start(env: &mut Env<'_, '_>, thread: Ref, is_daemon: bool) -> Flow<u64> {
     on(env, thread, OnThread::Start { is_daemon })
 }
 
+/// Whether the call comes from outside `java.util.concurrent`, by way of classes that only pass it on.
+fn is_programs_call(env: &Env<'_, '_>, passers: &[&str]) -> bool {
+    let mut classes = env.stack().pcs().map(|pc| env.stack().code.position(pc).class.name.as_str());
+    !classes.find(|class| !passers.contains(class)).is_some_and(|caller| caller.starts_with(jdk::CONCURRENT))
+}
+
+/// A thread that waits for a lock clears its flag for as long as it is parked.
+fn is_interrupted(env: &mut Env<'_, '_>, thread: Ref) -> Flow<u64> {
+    let other = env
+        .objects()
+        .thread_index(thread)
+        .filter(|&index| index != env.current() && env.threads()[index].is_alive());
+    if let Some(other) =
+        other.filter(|_| is_programs_call(env, &[VM, "java/lang/Thread", jdk::VIRTUAL_THREAD]))
+    {
+        env.commit(Operation::Track(Detail::Parking(other)))?;
+    }
+    on(env, thread, OnThread::IsInterrupted)
+}
+
 fn park(env: &mut Env<'_, '_>, patience: Patience) -> Flow<u64> {
-    let passes_it_on = |pc: &Pc| jdk::PARKERS.contains(&env.stack().code.position(*pc).class.name.as_str());
-    let caller = env.stack().pcs().find(|pc| !passes_it_on(pc)).map(|pc| env.stack().code.position(pc));
-    if !caller.is_some_and(|caller| caller.class.name.starts_with(jdk::CONCURRENT)) {
-        env.commit(Operation::Track(Detail::OwnParking))?;
+    if is_programs_call(env, &jdk::PARKERS) {
+        env.commit(Operation::Track(Detail::Parking(env.current())))?;
         // To return at once is the same as to return later, since the thread may have come later.
         if !env.is_resumed_in_wait() && fails_spuriously(env)? {
             return Ok(0);

@@ -55,7 +55,7 @@ impl<'a, 'p> Rules<'a, 'p> {
             Detail::Queue(synchronizer) => Some(objects.site(synchronizer).queue()),
             Detail::SpareCounts => Some(Location::SPARE_COUNTS),
             Detail::Insides(family) | Detail::Impatience(family, _) => Some(Location::insides(family)),
-            Detail::OwnParking => Some(Location::permit(self.actor.thread)),
+            Detail::Parking(thread) => Some(Location::permit(thread)),
             Detail::Changes(collection, _) => {
                 let header = objects.heap.header(collection);
                 (header.is_shared() && !self.state.is_in_setup()).then(|| header.site().queue())

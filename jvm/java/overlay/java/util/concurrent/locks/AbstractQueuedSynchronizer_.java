@@ -20,8 +20,9 @@ public abstract class AbstractQueuedSynchronizer_ {
         if (!((Object) this instanceof Semaphore$NonfairSync_)) {
             return false;
         } else if (permits != 1) {
-            // A thread that wants several permits holds up those behind it.
+            // A thread that wants several permits holds up those behind it, even one that tried before it.
             Vm.needQueue(this);
+            Vm.interleaveSynchronizers();
         }
         return !Vm.hasQueue(this);
     }
