@@ -304,3 +304,6 @@ impl<'p> Reducer<'p> {
         &mut self.races.current
     }
 }
+
+#[cfg(test)]
+mod tests;

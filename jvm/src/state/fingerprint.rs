@@ -175,3 +175,6 @@ impl Walk {
         (self.finish(), self.words.len())
     }
 }
+
+#[cfg(test)]
+mod tests;

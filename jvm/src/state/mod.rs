@@ -16,6 +16,8 @@ mod need;
 mod objects;
 mod packed;
 mod reach;
+#[cfg(test)]
+pub mod samples;
 mod threads;
 mod value;
 mod waits;

@@ -38,6 +38,10 @@ fn with_locks(actions: &[Action]) -> Vec<(Touch, Vec<u32>)> {
     touches
 }
 
+fn write_at(pc: Pc) -> Touch {
+    Touch { cell: Cell::field(Ref(8), 2, Location(1)), pc, is_write: true, is_plain: true, in_section: false }
+}
+
 fn key([(one, write), (other, access)]: Conflict) -> impl Ord + std::fmt::Debug + Clone {
     (one, other, write.cell.key(), write.pc, access.pc, access.is_write)
 }
@@ -82,6 +86,29 @@ fn conflicts_are_those_of_a_comparison_of_all_pairs() {
 }
 
 #[test]
+fn a_common_lock_orders_two_writes_unless_both_steps_share_it() {
+    let conflicts = |takes: [fn(&mut Footprints); 2]| {
+        let (mut footprints, mut conflicts) = (Footprints::default(), Vec::new());
+        footprints.begin();
+        for (thread, take) in (0..).zip(takes) {
+            footprints.begin_step(Choice { thread, option: 0 });
+            take(&mut footprints);
+            footprints.add(write_at(0));
+        }
+        footprints.finish(&mut conflicts);
+        conflicts.len()
+    };
+    let shares = |footprints: &mut Footprints| footprints.acquire(Ref(1), true);
+    let owns = |footprints: &mut Footprints| footprints.acquire(Ref(1), false);
+    let in_action = |footprints: &mut Footprints| footprints.acquire_in_action(Ref(1));
+    assert_eq!(conflicts([shares, shares]), 1);
+    assert_eq!(
+        [conflicts([shares, owns]), conflicts([owns, shares]), conflicts([shares, in_action])],
+        [0; 3]
+    );
+}
+
+#[test]
 fn only_the_locks_of_one_step_are_nested() {
     let has_cycle = |steps: &[&[u32]]| {
         let mut footprints = Footprints::default();
@@ -101,17 +128,10 @@ fn only_the_locks_of_one_step_are_nested() {
 #[test]
 fn loops_that_repeat_their_touches_have_few_conflicts() {
     let (mut footprints, mut conflicts) = (Footprints::default(), Vec::new());
-    let touch = |pc| Touch {
-        cell: Cell::field(Ref(8), 2, Location(1)),
-        pc,
-        is_write: true,
-        is_plain: true,
-        in_section: false,
-    };
     footprints.begin();
     for thread in 0..2 {
         footprints.begin_step(Choice { thread, option: 0 });
-        (0..1000).for_each(|round| footprints.add(touch(round % 2 * 256)));
+        (0..1000).for_each(|round| footprints.add(write_at(round % 2 * 256)));
     }
     footprints.finish(&mut conflicts);
     assert_eq!(conflicts.len(), 4);

@@ -78,6 +78,55 @@ fn any_path_rewinds_to_each_of_its_marks_even_after_condensing() {
 }
 
 #[test]
+fn a_late_freezing_is_rewound_too() {
+    let (mut rng, mut thawings) = (fastrand::Rng::with_seed(2), 0);
+    let (mut heap, _) = frozen(3);
+    let mut path = vec![(heap.mark(), heap.old_top, contents(&heap))];
+    for _ in 0..3000 {
+        match rng.u8(..8) {
+            0 => {
+                path.truncate(rng.usize(1..=path.len()));
+                let (mark, old_top, before) = &path[path.len() - 1];
+                thawings += usize::from(*old_top < heap.old_top);
+                heap.rewind(mark);
+                assert_eq!((heap.old_top, &contents(&heap)), (*old_top, before));
+                continue;
+            }
+            1 => {
+                path.truncate(rng.usize(1..=path.len()));
+                heap.condense(&path[path.len() - 1].0);
+            }
+            2 => step(&mut heap, |heap| {
+                let young = allocate(heap);
+                heap.set(Ref(ETERNAL_WORDS), 4, young.word(), true);
+                heap.freeze_again();
+            }),
+            _ => random_step(&mut heap, &mut rng),
+        }
+        path.push((heap.mark(), heap.old_top, contents(&heap)));
+    }
+    assert!(thawings > 50);
+}
+
+#[test]
+fn the_hash_stands_for_the_objects_that_a_late_freezing_makes_old() {
+    let hash_after = |value, root: usize| {
+        let (mut heap, old) = frozen(1);
+        step(&mut heap, |heap| {
+            let young = [allocate(heap), allocate(heap)];
+            heap.set(young[0], 2, value, false);
+            heap.set(old[0], 4, young[root].word(), true);
+            heap.freeze_again();
+        });
+        assert_eq!((heap.old_top, heap.remembered.len()), (heap.top(), 0));
+        heap.old_hash
+    };
+    assert_eq!(hash_after(1, 0), hash_after(1, 0));
+    assert_ne!(hash_after(1, 0), hash_after(2, 0));
+    assert_ne!(hash_after(1, 0), hash_after(1, 1));
+}
+
+#[test]
 fn the_hash_of_old_objects_depends_on_their_words_and_not_on_the_way_there() {
     let hash_after = |writes: &[(usize, u32, u64)]| {
         let (mut heap, old) = frozen(2);
