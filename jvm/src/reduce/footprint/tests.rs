@@ -93,7 +93,7 @@ fn a_common_lock_orders_two_writes_unless_both_steps_share_it() {
         for (thread, take) in (0..).zip(takes) {
             footprints.begin_step(Choice { thread, option: 0 });
             take(&mut footprints);
-            footprints.add(write_at(0));
+            footprints.add(write_at(Pc::MAX));
         }
         footprints.finish(&mut conflicts);
         conflicts.len()

@@ -52,11 +52,20 @@ fn join(bench: &mut Bench<'_>, thread: usize) -> Flow<Ruling> {
 
 #[test]
 fn threads_that_differ_at_the_start_are_not_twins() {
-    let differences: [Circumstance; 4] = [
+    let differences: [Circumstance; 5] = [
         ("a permit", |bench| bench.state.threads.edit(1).has_permit = true),
         ("an interrupt", |bench| bench.interrupt(bench.threads[1])),
         ("a subclass", |bench| {
             bench.state.threads.edit(1).object = bench.object("java/util/concurrent/ForkJoinWorkerThread");
+        }),
+        ("eternal objects that are only alike", |bench| {
+            let header = Header::new(bench.program.load("java/lang/Object").unwrap().id, Site::LITERAL);
+            for thread in 1..3 {
+                let (task, eternal) =
+                    (bench.give_task(bench.threads[thread]), bench.program.reserve_eternal(2).unwrap());
+                bench.state.objects.heap.fill_in(eternal, 0, header.0);
+                bench.state.set_element(task, 0, eternal);
+            }
         }),
         ("a task that refers to itself", |bench| {
             let task = bench.give_task(bench.threads[1]);

@@ -20,6 +20,19 @@ impl Lens for Plain<'_, '_> {
     }
 }
 
+/// Knows the one thread by a stack with this hash.
+struct WithStack(Thread, u128);
+
+impl Lens for WithStack {
+    fn has_clock(&self) -> bool {
+        false
+    }
+
+    fn thread(&self, place: u32) -> (u32, &Thread, u128) {
+        (place, &self.0, self.1)
+    }
+}
+
 /// The objects of a sample. All but `old` are young, and nothing leads to them yet.
 #[derive(Clone, Copy)]
 struct Cast {
@@ -58,6 +71,13 @@ fn hold(state: &mut State<'_>, array: Ref, elements: [Ref; 2]) {
     (0..).zip(elements).for_each(|(index, element)| state.set_element(array, index, element));
 }
 
+fn start_held(state: &mut State<'_>, cast: Cast, object: Ref) {
+    let second = Thread { object, ..state.threads[0] };
+    call(state, 1, cast.one);
+    call(state, 2, cast.other);
+    state.threads.add(second);
+}
+
 fn remember(state: &mut State<'_>, hash: u128, objects: &[Ref]) {
     state.memories.replace(Memory { values: Vec::new(), hash, objects: objects.into() });
 }
@@ -92,7 +112,7 @@ const OF_DATA: [Edit; 15] = [
 ];
 
 /// Each changes something else that the future depends on.
-const OF_THE_REST: [Edit; 16] = [
+const OF_THE_REST: [Edit; 18] = [
     ("the clock", |state, _| state.globals.clock = 1),
     ("paced time", |state, _| state.variation.paces_time = true),
     ("a lag", |state, _| (state.variation.paces_time, state.globals.lag) = (true, 1)),
@@ -104,6 +124,8 @@ const OF_THE_REST: [Edit; 16] = [
     ("a young queue", |state, cast| state.threads.edit(0).queue = cast.one),
     ("a young thread", |state, cast| state.threads.edit(0).object = cast.one),
     ("a second thread", |state, _| _ = state.threads.add(state.threads[0])),
+    ("a thread that another holds", |state, cast| start_held(state, cast, cast.one)),
+    ("the other that it holds", |state, cast| start_held(state, cast, cast.other)),
     ("a memory", |state, _| remember(state, 1, &[])),
     ("another", |state, _| remember(state, 1 << 64 | 1, &[])),
     ("one of an object", |state, cast| remember(state, 1, &[cast.one])),
@@ -163,4 +185,23 @@ fn a_young_object_has_a_name_once_it_is_met_and_no_old_object_has_the_same() {
     let name = walk.name(small);
     assert_eq!((walk.known_name(small), walk.known_name(its_like)), (Some(name), None));
     assert!(name >= heap.old_top);
+}
+
+#[test]
+fn both_halves_of_a_stack_s_hash_count_and_so_does_the_end_of_the_old_objects() {
+    let program = library(Settings::default());
+    let (mut state, _) = sample(&program, 0);
+    let hash = |state: &State<'_>, stack| {
+        Walk::default().hash_state::<false>(state, &WithStack(state.threads[0], stack))
+    };
+    let usual = hash(&state, 0);
+    assert!(usual != hash(&state, 1) && usual != hash(&state, 1 << 64));
+    state.branch();
+    assert_ne!(usual, hash(&state, 0));
+}
+
+#[test]
+fn a_walk_says_how_much_it_holds() {
+    let walk = Walk { words: vec![0; 10], numbers: vec![0; 5], ..Walk::default() };
+    assert_eq!(walk.bytes(), 100);
 }

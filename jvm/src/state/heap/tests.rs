@@ -176,6 +176,50 @@ fn a_step_logs_each_older_word_once_and_only_if_it_changes() {
 }
 
 #[test]
+fn only_writes_to_older_objects_are_logged_and_only_those_to_old_ones_are_hashed() {
+    let (mut heap, old) = frozen(1);
+    let young = Ref(heap.top());
+    step(&mut heap, |heap| {
+        allocate(heap);
+        heap.set(young, 0, 1, false);
+        heap.copy_bytes(old[0].0 as usize * 8, young.0 as usize * 8, 8, false);
+        assert!(heap.written().is_empty());
+        assert_eq!([old[0], young].map(|object| heap.undo_bytes(object, 3)), [3 * size_of::<Undo>(), 0]);
+    });
+    step(&mut heap, |heap| {
+        heap.copy_bytes(old[0].0 as usize * 8 + 8, young.0 as usize * 8, 9, false);
+        assert_eq!(Vec::from_iter(heap.written().iter().map(|undo| undo.address)), [young.0, young.0 + 1]);
+    });
+    assert_eq!((heap.log.len(), heap.old_hash), (1, 0));
+}
+
+#[test]
+fn condensing_keeps_one_entry_for_each_word_and_forgetting_none() {
+    let (mut heap, old) = frozen(1);
+    let (mark, young) = (heap.mark(), Ref(heap.top()));
+    step(&mut heap, |heap| _ = allocate(heap));
+    for value in 1..10 {
+        step(&mut heap, |heap| [old[0], young].into_iter().for_each(|one| heap.set(one, 0, value, false)));
+    }
+    heap.condense(&mark);
+    assert_eq!(heap.log.len(), 1);
+    heap.forget_history();
+    assert_eq!((heap.log.len(), heap.old_hash), (0, 0));
+}
+
+#[test]
+fn a_new_object_has_the_flags_of_its_birth_and_keeps_what_is_stored() {
+    let (mut heap, old) = frozen(1);
+    heap.birth_flags = Header::born_shared(3);
+    let array = allocate(&mut heap);
+    heap.set(array, HEADER_WORDS, 3, false);
+    heap.set(array, ARRAY_HEADER_WORDS, old[0].word(), true);
+    let header = heap.header(array);
+    assert_eq!((header.class(), header.is_shared(), header.maker()), (ClassId(1), true, 3));
+    assert_eq!((heap.length(array), heap.get_ref(array, ARRAY_HEADER_WORDS)), (3, old[0]));
+}
+
+#[test]
 fn parts_of_words_and_copies_of_bytes_are_undone() {
     let (mut heap, old) = frozen(2);
     let (mark, before) = (heap.mark(), contents(&heap));
@@ -203,8 +247,13 @@ fn a_fork_has_the_same_words_and_the_same_way_back() {
         let young = allocate(heap);
         heap.set(old[0], 4, young.word(), true);
     });
+    let (later_mark, later) = (heap.mark(), contents(&heap));
+    step(&mut heap, Heap::freeze_again);
     let mut fork = heap.fork(100);
+    assert_eq!((fork.get(Ref(40), 2), fork.get(Ref(50), ARRAY_HEADER_WORDS + 1)), (5, b'e'.into()));
     assert_eq!((&fork.words[..100], contents(&fork)), (&heap.words[..100], contents(&heap)));
+    fork.rewind(&later_mark);
+    assert_eq!(contents(&fork), later);
     fork.rewind(&mark);
     assert_eq!(contents(&fork), before);
 }
@@ -215,6 +264,7 @@ fn a_header_keeps_its_parts_apart() {
     let header = Header(Header::new(ClassId((1 << 24) - 1), Site::LITERAL).0 | Header::born_shared(127))
         .with_site(site);
     assert_eq!((header.class().0, header.site(), header.maker()), ((1 << 24) - 1, site, 63));
-    assert!(header.is_shared() && header.0 & Header::FORWARDED == 0);
+    assert!(header.is_shared() && header.forwarded().is_none());
+    assert_eq!(Header(8 << 32 | Header::FORWARDED).forwarded(), Some(Ref(8)));
     assert!(!Header::new(ClassId(1), site).is_shared());
 }
