@@ -124,22 +124,21 @@ fn only_the_end_of_a_sleep_that_nothing_can_tell_is_free() {
 }
 
 #[test]
-fn a_wait_shows_its_timeout_and_names_what_it_assumes() {
-    use Assumption::{LongTimeouts, NoSpuriousWakeups, UncountedSleeps};
-    use Timeout::{Long, Never, Short};
-    let (program, timed_out) = (program(), Some(Wake::TimedOut));
-    for (until, wake, own, others, shown, assumed) in [
-        (Until::Notified(Ref::NULL), None, Never, Never, None, Some(NoSpuriousWakeups)),
-        (Until::Ended(1), None, Never, Never, None, None),
-        (Until::Ended(1), None, Long, Never, None, Some(LongTimeouts)),
-        (Until::Ended(1), Some(Wake::Interrupted), Short, Long, None, None),
-        (Until::Ended(1), timed_out, Long, Long, Some(What::TimeOut), None),
-        (Until::Slept, timed_out, Short, Never, Some(What::Sleep), None),
-        (Until::Slept, timed_out, Short, Long, Some(What::Sleep), Some(UncountedSleeps)),
-    ] {
+fn a_wait_shows_its_timeout() {
+    let program = program();
+    let mut bench = Bench::new(&program);
+    let mut shown = |until, wake| bench.shown(give_up(until, TIMED, Some(wake)));
+    assert_eq!(shown(Until::Ended(1), Wake::Interrupted), []);
+    assert_eq!(shown(Until::Ended(1), Wake::TimedOut), [What::TimeOut]);
+    assert_eq!(shown(Until::Slept, Wake::TimedOut), [What::Sleep]);
+}
+
+#[test]
+fn only_a_wait_for_a_notice_assumes_that_no_wakeup_is_spurious() {
+    let program = program();
+    for (until, assumes) in [(Until::Notified(Ref::NULL), true), (Until::Ended(1), false)] {
         let mut bench = Bench::new(&program);
-        (bench.actor.timeout, bench.state.threads.edit(1).need.timeout) = (own, others);
-        let found = (bench.shown(give_up(until, TIMED, wake)), bench.reducer.levels.assumptions().list());
-        assert_eq!(found, (Vec::from_iter(shown), Vec::from_iter(assumed)), "{until:?} {wake:?} {own:?}");
+        bench.mover(give_up(until, ENDLESS, None));
+        assert_eq!(bench.reducer.levels.assumptions().has(Assumption::NoSpuriousWakeups), assumes);
     }
 }

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::location::Site;
-use crate::program::Settings;
+use crate::program::{Program, Settings};
 use crate::state::Memory;
 use crate::state::samples::library;
 
@@ -46,7 +46,7 @@ struct Cast {
 }
 
 /// The number of `padding` objects decides where the young ones lie, and in which order.
-fn sample(program: &crate::Program, padding: usize) -> (State<'_>, Cast) {
+fn sample(program: &Program, padding: usize) -> (State<'_>, Cast) {
     let mut state = State::sample(program);
     let main = state.sample_object("java/lang/Thread", Site::MACHINE);
     let old = state.sample_array(&[Ref::NULL; 2]);
