@@ -25,6 +25,7 @@ mod page;
 mod proofs;
 mod properties;
 mod quiet_passes;
+mod races_in_jars;
 mod random_calls;
 mod random_control_flow;
 mod random_proofs;
