@@ -215,7 +215,8 @@ fn a_new_object_has_the_flags_of_its_birth_and_keeps_what_is_stored() {
     heap.set(array, HEADER_WORDS, 3, false);
     heap.set(array, ARRAY_HEADER_WORDS, old[0].word(), true);
     let header = heap.header(array);
-    assert_eq!((header.class(), header.is_shared(), header.maker()), (ClassId(1), true, 3));
+    assert_eq!((header.class(), header.site()), (ClassId(1), Site::MACHINE));
+    assert_eq!((header.is_shared(), header.maker()), (true, 3));
     assert_eq!((heap.length(array), heap.get_ref(array, ARRAY_HEADER_WORDS)), (3, old[0]));
 }
 
