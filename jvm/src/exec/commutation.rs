@@ -2,8 +2,6 @@
 //! thread, from random states, with the same results and to the same state.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::{env, fs};
 
 use fastrand::Rng;
 use interleaf_scheduler::{Choice, Fingerprint};
@@ -13,8 +11,9 @@ use crate::access_mode::{AccessMode, Change, Order};
 use crate::ids::Ref;
 use crate::location::{Location, Site};
 use crate::operation::{Access, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation, Stop};
-use crate::program::{Program, Settings, Sources};
+use crate::program::{Program, Settings};
 use crate::reduce::{Levels, Merging, Mover, Phase, Ruling};
+use crate::state::samples::library;
 use crate::state::{Cell, Goal, Need, Patience, Rewind, Stage, Wake};
 
 /// The first three are running, and the others have yet to start.
@@ -30,13 +29,6 @@ struct World<'p> {
     counter: Cell,
     /// It is only ever set to zero.
     latch: Cell,
-}
-
-fn open_program() -> Program {
-    let from_path =
-        || fs::canonicalize(which::which("javac").unwrap()).unwrap().ancestors().nth(2).unwrap().into();
-    let jdk = env::var_os("JAVA_HOME").map_or_else(from_path, PathBuf::from);
-    Program::open(&Sources { api: &[], jdk: &jdk, class_path: &[] }, Settings::default()).unwrap()
 }
 
 impl<'p> World<'p> {
@@ -192,7 +184,7 @@ impl<'p> World<'p> {
 
 #[test]
 fn movers_move() {
-    let program = open_program();
+    let program = library(Settings::default());
     let mut world = World::new(&program);
     world.vm.state.objects.heap.freeze();
     let (start, mut checked) = (world.vm.mark(), BTreeSet::new());
