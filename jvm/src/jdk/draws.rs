@@ -19,12 +19,12 @@ const SUPPORT: &str = "jdk/internal/util/random/RandomSupport";
 /// Our class that makes choices of draws.
 pub const DRAWS: &str = "interleaf/vm/Draws";
 
-/// For a method that draws from a range, the one of [`DRAWS`] that can stand for it.
+/// For a method that draws a number, the one of [`DRAWS`] that can stand for it.
 pub fn ranged_draw(class: &str, method: &str, descriptor: &str) -> Option<&'static str> {
     (class == SUPPORT || GENERATORS.contains(&class)).then_some(())?;
     match (method, descriptor.starts_with("()")) {
-        ("nextInt" | "internalNextInt" | "boundedNextInt", false) => Some("nextInt"),
-        ("nextLong" | "internalNextLong" | "boundedNextLong", false) => Some("nextLong"),
+        ("nextInt" | "internalNextInt" | "boundedNextInt", _) => Some("nextInt"),
+        ("nextLong" | "internalNextLong" | "boundedNextLong", _) => Some("nextLong"),
         ("nextDouble" | "internalNextDouble", _) => Some("nextDouble"),
         ("nextFloat", true) => Some("nextFloat"),
         ("nextBoolean", true) => Some("nextBoolean"),

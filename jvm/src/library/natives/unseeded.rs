@@ -15,7 +15,10 @@ use crate::reduce::Assumption;
 
 pub const NATIVES: Table = &[
     (VM, &[("choosesDraws", native!(|env| Ok(chooses_draws(env))))]),
-    (jdk::DRAWS, &[("choose", native!(choose))]),
+    (
+        jdk::DRAWS,
+        &[("isIdle", native!(|env| Ok(idle_generator(env).is_some()))), ("spread", native!(spread))],
+    ),
     ("interleaf/vm/Host", &[("random", native!(draw))]),
     ("jdk/internal/util/random/RandomSupport", &[("initialSeed", native!(initial_seed))]),
 ];
@@ -23,14 +26,8 @@ pub const NATIVES: Table = &[
 /// Main draws this many numbers in the setup, where they cost nothing, even if they decide nothing.
 const SETUP_DRAWS: u64 = 1000;
 
-/// A larger range is cut into so many parts, whose ends are the choices.
-const LARGEST_SMALL_RANGE: i64 = 16;
-
-/// The ends of a range that is larger still are too unlikely to count.
-const LARGEST_RANGE: i64 = 1 << 20;
-
-/// Only a thread's first numbers are chosen from a large range. An estimate from many of them stays near the truth.
-const FIRST_DRAWS: u64 = 6;
+/// A draw that has no bound and decides nothing is a choice among so many numbers.
+const IDLE_SAMPLES: u32 = 16;
 
 fn numbers_drawn(env: &Env<'_, '_>) -> u64 {
     env.objects().heap.get(env.own().object, env.program().known.thread_numbers_drawn)
@@ -56,33 +53,23 @@ fn draw(env: &mut Env<'_, '_>) -> Flow<u64> {
     env.rely_on(Assumption::IdleDraws);
     // Any number is a fair one, and a constant lets an endless loop of random pauses return to its state.
     // The library's loops that reject some draws reject none that is this low.
-    let low = xxh3_64(&env.random_seed().to_le_bytes()) >> 34;
+    let seed = env.random_seed();
+    let low = |sample: u32| xxh3_64(&seed.wrapping_add(sample.into()).to_le_bytes()) >> 34;
+    if !matches!(generator.descriptor.as_str(), "()I" | "()J") {
+        return Ok(low(0));
+    }
     // A number with no bound is negative, since a sleep of that length fails.
-    Ok(low | u64::from(matches!(generator.descriptor.as_str(), "()I" | "()J")) << 31)
+    let negative = |sample| low(sample) as i32 | i32::MIN;
+    let number = if chooses_draws(env) { env.choose_value(IDLE_SAMPLES, negative)? } else { negative(0) };
+    Ok(u64::from(number as u32))
 }
 
 fn chooses_draws(env: &Env<'_, '_>) -> bool {
     env.change_ahead() == Change::SmallDraws && env.own().quiet_depth == 0
 }
 
-/// A number below `size`, or -1 to leave it to the thread's sequence.
-fn choose(env: &mut Env<'_, '_>, size: i64) -> Flow<i64> {
-    let spread = |env: &mut Env<'_, '_>, parts: i64| {
-        env.choose_value(parts as u32 + 1, |option| (size - 1) * i64::from(option) / parts.max(1))
-    };
-    if !(1..=LARGEST_RANGE).contains(&size) {
-        Ok(-1)
-    } else if idle_generator(env).is_some() {
-        // The shortest sleep may be refused, and the longest may outlast a timeout.
-        spread(env, 1)
-    } else if size <= LARGEST_SMALL_RANGE {
-        spread(env, size - 1)
-    } else if numbers_drawn(env) < FIRST_DRAWS {
-        let chosen = spread(env, LARGEST_SMALL_RANGE)?;
-        own(env, OnSelf::Draw).and(Ok(chosen))
-    } else {
-        Ok(-1)
-    }
+fn spread(env: &mut Env<'_, '_>, size: i64, parts: i64) -> Flow<i64> {
+    env.choose_value(parts as u32 + 1, |option| (size - 1) * i64::from(option) / parts.max(1))
 }
 
 /// The method that the program has called for a number, if that reaches nothing but a sleep or the console.

@@ -27,6 +27,8 @@ public class Thread_ {
     public int threadLocalRandomProbe;
     /** From the generators that have no seed. */
     @Added long numbersDrawn;
+    /** What it has used up in the search that makes choices of draws. */
+    @Added public int largeDraws, bitsOfLuck;
     private ClassLoader contextClassLoader;
     @Added(to = 17) ThreadContainer_ container;
     @Added private Object[] scopedValueCache;

@@ -1,6 +1,7 @@
 package overlay.java.util;
 
 import interleaf.vm.Host;
+import java.util.SplittableRandom;
 import overlay.Added;
 
 public class SplittableRandom_ {
@@ -13,5 +14,13 @@ public class SplittableRandom_ {
     private void $init() {
         $init$original(Host.random());
         isUnseeded = true;
+    }
+
+    private native SplittableRandom split$original();
+
+    public SplittableRandom split() {
+        SplittableRandom child = split$original();
+        ((SplittableRandom_) (Object) child).isUnseeded = isUnseeded;
+        return child;
     }
 }
