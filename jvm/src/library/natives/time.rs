@@ -16,13 +16,23 @@ use crate::jdk::{DELAY_SCHEDULER, LOGGING, PRIVATE_READERS, SCHEDULED_POOL, read
 use crate::operation::{Detail, Flow, OnClock, OnSelf, Operation};
 use crate::program::{Change, VM};
 use crate::reduce::Assumption;
+use crate::state::SECOND;
 use crate::state::Until;
 
 /// The wall clock at the start of a run: 2020-01-01T00:00:00Z.
 const EPOCH_SECONDS: i64 = 1_577_836_800;
 
+/// The wall clock is finer than milliseconds, so a time that is rounded to them is another one.
+const EPOCH_NANOS: i64 = 1_000;
+
+/// What `nanoTime` gives the program at the start of a run. A JVM counts from when its machine was started.
+const UPTIME_NANOS: i64 = 1_000_000 * SECOND;
+
 /// It stamps files with the time, which matters only to a program that looks at the clock or at a stamp.
 const FILE_DETAILS: &str = "interleaf/vm/files/Details";
+
+/// It gives the time since the start as a thread's processor time.
+const THREAD_BEAN: &str = "sun/management/ThreadImpl";
 
 /// Each read by the program moves the clock on by this much, so that a busy wait for a deadline ends.
 const NANOS_PER_READ: i64 = 1_000_000;
@@ -39,8 +49,11 @@ pub const NATIVES: Table = &[
     (
         "java/lang/System",
         &[
-            ("nanoTime", native!(now)),
-            ("currentTimeMillis", native!(|env| Ok(EPOCH_SECONDS * 1000 + now(env)? / 1_000_000))),
+            ("nanoTime", native!(|env| now(env, UPTIME_NANOS))),
+            (
+                "currentTimeMillis",
+                native!(|env| Ok(EPOCH_SECONDS * 1000 + (EPOCH_NANOS + now(env, 0)?) / 1_000_000)),
+            ),
         ],
     ),
     ("jdk/internal/misc/VM", &[("getNanoTimeAdjustment", native!(nanos_since))]),
@@ -48,10 +61,11 @@ pub const NATIVES: Table = &[
 
 fn nanos_since(env: &mut Env<'_, '_>, epoch_second: i64) -> Flow<i64> {
     let seconds = EPOCH_SECONDS - epoch_second;
-    Ok(if seconds.abs() < 1 << 32 { seconds * 1_000_000_000 + now(env)? } else { -1 })
+    Ok(if seconds.abs() < 1 << 32 { seconds * SECOND + EPOCH_NANOS + now(env, 0)? } else { -1 })
 }
 
-fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
+/// The program's clock counts from `origin`.
+fn now(env: &mut Env<'_, '_>, origin: i64) -> Flow<i64> {
     let stack = env.stack();
     let is_among = |classes: &[&str], name: &str| classes.iter().any(|prefix| name.starts_with(prefix));
     let reader = stack
@@ -87,7 +101,8 @@ fn now(env: &mut Env<'_, '_>) -> Flow<i64> {
     } else {
         NANOS_PER_READ
     };
-    env.commit(Operation::Clock(OnClock::Read(step))).map(i64::from_word)
+    let origin = if name == THREAD_BEAN { 0 } else { origin };
+    Ok(i64::from_word(env.commit(Operation::Clock(OnClock::Read(step)))?).wrapping_add(origin))
 }
 
 /// A test has none of these delays, since its own limits can be as short.
