@@ -2,12 +2,21 @@ package overlay.java.security;
 
 import interleaf.vm.Host;
 import java.nio.ByteBuffer;
+import java.security.NoSuchAlgorithmException;
+import java.security.Provider;
 import java.security.SecureRandom;
 import java.security.SecureRandomParameters;
+import java.security.SecureRandomSpi;
+import java.security.Security;
+import java.util.Objects;
 import overlay.Added;
 
 /** As repeatable as any other generator without a seed. */
 public class SecureRandom_ {
+    @Added private static final String USUAL = "NativePRNG", STRONG = "NativePRNGBlocking", REPEATABLE = "SHA1PRNG";
+
+    private Provider provider;
+    private String algorithm;
     /** A SHA1PRNG that is seeded before its first draw repeats itself. */
     @Added private boolean takesSeed;
     @Added private overlay.sun.security.provider.SecureRandom_ seeded;
@@ -21,10 +30,42 @@ public class SecureRandom_ {
     public SecureRandomParameters getParameters() { return null; }
     public void nextBytes(byte[] bytes, SecureRandomParameters parameters) { nextBytes(bytes); }
 
-    public static SecureRandom getInstance(String algorithm) {
+    private static native SecureRandom getInstance$original(String algorithm) throws NoSuchAlgorithmException;
+
+    /** The JDK's own algorithms need no search among the providers. */
+    public static SecureRandom getInstance(String algorithm) throws NoSuchAlgorithmException {
+        for (String own : new String[] {USUAL, STRONG, "NativePRNGNonBlocking", "DRBG", REPEATABLE}) {
+            if (algorithm.equalsIgnoreCase(own)) {
+                return named$(algorithm);
+            }
+        }
+        return getInstance$original(algorithm);
+    }
+
+    @Added private static SecureRandom named$(String algorithm) {
         SecureRandom random = new SecureRandom();
-        ((SecureRandom_) (Object) random).takesSeed = algorithm.equalsIgnoreCase("SHA1PRNG");
+        ((SecureRandom_) (Object) random).name$(algorithm);
         return random;
+    }
+
+    @Added private void name$(String algorithm) {
+        this.algorithm = algorithm;
+        takesSeed = REPEATABLE.equalsIgnoreCase(algorithm);
+    }
+
+    private native void $init$original(SecureRandomSpi engine, Provider provider, String algorithm);
+
+    private void $init(SecureRandomSpi engine, Provider provider, String algorithm) {
+        $init$original(engine, provider, algorithm);
+        name$(algorithm);
+    }
+
+    public String getAlgorithm() {
+        return algorithm != null ? algorithm : USUAL;
+    }
+
+    public final Provider getProvider() {
+        return provider != null ? provider : Security.getProvider("SUN");
     }
 
     public void setSeed(long seed) {
@@ -34,6 +75,7 @@ public class SecureRandom_ {
     }
 
     public void setSeed(byte[] seed) {
+        Objects.requireNonNull(seed);
         if (takesSeed) {
             seeded = seeded != null ? seeded : new overlay.sun.security.provider.SecureRandom_();
             seeded.engineSetSeed(seed);
@@ -45,7 +87,7 @@ public class SecureRandom_ {
     }
 
     public static SecureRandom getInstanceStrong() {
-        return new SecureRandom();
+        return named$(STRONG);
     }
 
     public void nextBytes(byte[] bytes) {
