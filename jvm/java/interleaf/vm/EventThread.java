@@ -86,11 +86,15 @@ public final class EventThread extends Thread {
         }
     }
 
-    /** Null when the thread must end. */
+    /** Null when the thread must end. An interrupt ends it too, and another thread takes over. */
     private static Runnable next() {
         synchronized (EVENTS) {
-            while (EVENTS.isEmpty() && Waits.waitOn(EVENTS, false, Waits.toNanos(IDLE_MILLIS)) != Vm.TIMED_OUT) {}
+            while (EVENTS.isEmpty() && Waits.waitOn(EVENTS, true, Waits.toNanos(IDLE_MILLIS)) == Vm.DONE) {}
             isRunning = !EVENTS.isEmpty();
+            if (isRunning && Vm.takeInterrupt()) {
+                new EventThread().start();
+                return null;
+            }
             return EVENTS.poll();
         }
     }
