@@ -3,6 +3,7 @@ package interleaf.vm.files;
 import interleaf.vm.Host;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -17,6 +18,9 @@ import java.util.function.UnaryOperator;
 
 /** The host's files as the program sees them. What it changes is kept here, as part of the state. */
 public final class Disk {
+    /** In bytes. */
+    private static final int LONGEST_NAME = 255;
+
     /** By canonical path. Null stands for a deleted file. */
     private static final Map<String, Node> CHANGED = new HashMap<>();
 
@@ -115,6 +119,9 @@ public final class Disk {
             throw new FileAlreadyExistsException(file.getPath());
         }
         requireParent(file);
+        if (file.getName().getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+            throw new FileSystemException(file.getPath(), null, "File name too long");
+        }
         CHANGED.put(canonical(file), new Node(isFolder ? null : new byte[0], Details.ofNew(isFolder)));
     }
 
