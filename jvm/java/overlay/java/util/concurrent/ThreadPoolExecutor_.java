@@ -11,7 +11,7 @@ import overlay.Model;
 /** A pool's methods are single actions only while its size is fixed and its queue has no bound. */
 public class ThreadPoolExecutor_ {
     private final BlockingQueue<Runnable> workQueue = null;
-    private final HashSet<?> workers = null;
+    private final HashSet<ThreadPoolExecutor$Worker_> workers = null;
     private volatile int corePoolSize;
     private volatile int maximumPoolSize;
 
@@ -53,14 +53,21 @@ public class ThreadPoolExecutor_ {
 
     private native void interruptWorkers$original();
 
-    /** A task can tell whether another one is interrupted first. */
+    /** A task can tell whether another one is interrupted first. For two, a choice costs less than other hashes. */
     private void interruptWorkers() {
-        if (workers.size() > 1) {
+        if (workers.size() == 2) {
+            Object[] both = workers.toArray();
+            int first = Vm.choose(2);
+            ((ThreadPoolExecutor$Worker_) both[first]).interruptIfStarted();
+            ((ThreadPoolExecutor$Worker_) both[1 - first]).interruptIfStarted();
+            return;
+        } else if (workers.size() > 2) {
             Vm.useHashes();
         }
         interruptWorkers$original();
     }
 }
 
-/** Only names the class. */
-class ThreadPoolExecutor$Worker_ {}
+class ThreadPoolExecutor$Worker_ {
+    native void interruptIfStarted();
+}
