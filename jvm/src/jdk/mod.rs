@@ -190,6 +190,9 @@ pub const DELAY_SCHEDULER: &str = "java/util/concurrent/DelayScheduler";
 /// A log record has the time, which the program can compare with its own.
 pub const LOGGING: &str = "java/util/logging/";
 
+/// The method that looks for a logger by its name, through a weak reference.
+pub const LOGGER_SEARCH: (&str, &str) = ("java/util/logging/LogManager$LoggerContext", "findLogger");
+
 /// Classes, by prefix, that read the clock for their callers.
 const CLOCK_RELAYS: [&str; 7] = [
     "interleaf/vm/Waits",
@@ -226,6 +229,16 @@ pub const SPINS: [(&str, &str, i32); 3] = [
     (FORK_JOIN_POOL, "deactivate", 256),
     (FORK_JOIN_POOL, "spinLockRunState", 128),
 ];
+
+/// The classes, by prefix, that spin through the end of a timed wait in some release.
+pub const TIMED_SPINNERS: [&str; 3] = [
+    "java/util/concurrent/LinkedTransferQueue",
+    "java/util/concurrent/SynchronousQueue",
+    "java/util/concurrent/locks/AbstractQueued",
+];
+
+/// For how many nanoseconds they do. They have no other constant in this range.
+pub const TIMED_SPIN_NANOS: std::ops::RangeInclusive<i64> = 1000..=1024;
 
 /// The class of virtual threads on a JVM that has no continuations.
 pub const VIRTUAL_THREAD: &str = "java/lang/ThreadBuilders$BoundVirtualThread";

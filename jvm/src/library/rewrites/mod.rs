@@ -31,6 +31,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
     seams::redirect(class, &mut bytecode);
     loaders::ask_before_use(program, class, &mut bytecode);
     scans::choose_queue(&class.name, method, &mut bytecode);
+    spins::park_to_the_end(&class.name, &mut bytecode);
     if program.settings.is_reference() {
         spins::shorten(&class.name, &method.name, &mut bytecode);
     } else {
