@@ -76,7 +76,7 @@ public final class Hooks extends Thread {
 
     private static synchronized Thread[] take() {
         isShuttingDown = true;
-        return isWatching ? ThreadSet.byHash(HOOKS.toArray(new Thread[0])) : new Thread[0];
+        return isWatching ? Orders.byHash(HOOKS.toArray(new Thread[0])) : new Thread[0];
     }
 
     /** A second caller blocks for good, as on a real JVM: if it is a hook, that is a deadlock. */

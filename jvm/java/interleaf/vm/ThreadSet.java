@@ -36,16 +36,6 @@ public final class ThreadSet extends AbstractSet<Thread> {
 
     @Override
     public synchronized Iterator<Thread> iterator() {
-        return Arrays.asList(byHash(threads)).iterator();
-    }
-
-    /** In an order that one of the JDK's hash tables could have. Each set of hashes has the next turn or mirror image. */
-    static Thread[] byHash(Thread[] threads) {
-        int count = threads.length, set = count > 1 ? Vm.useHashes() : 0;
-        Thread[] ordered = new Thread[count];
-        for (int i = 0; i < count; i++) {
-            ordered[set % 2 == 0 ? i : count - 1 - i] = threads[(i + set / 2) % count];
-        }
-        return ordered;
+        return Arrays.asList(Orders.byHash(threads)).iterator();
     }
 }

@@ -48,6 +48,8 @@ public final class Vm {
     public static native void useCommonPool();
     /** The program depends on identity hashes. Gives the number of this search's set of them. */
     public static native int useHashes();
+    /** The same if the program itself has asked for the list that is being made, and otherwise 0. */
+    static native int useListing();
     public static native boolean mayCollect();
     /** Whether a collection has cleared this weak reference by now. */
     public static native boolean isCollected(Object reference);

@@ -18,6 +18,7 @@ pub const NATIVES: Table = &[
         &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
             ("useHashes", native!(use_hashes)),
+            ("useListing", native!(use_listing)),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
             ("mayCollect", native!(|env| Ok(may_collect(env)))),
@@ -99,6 +100,12 @@ fn use_hashes(env: &mut Env<'_, '_>) -> Flow<u32> {
     Ok(if let Change::Hashes(set) = env.rely_on(Assumption::FixedHashes) { set.into() } else { 0 })
 }
 
+fn use_listing(env: &mut Env<'_, '_>) -> Flow<u32> {
+    let asker = env.stack().shown().find(|frame| frame.class.origin == Origin::User);
+    let is_users = asker.is_some_and(|asker| asker.is_users()) && env.own().quiet_depth == 0;
+    if is_users { use_hashes(env) } else { Ok(0) }
+}
+
 fn note_order(env: &mut Env<'_, '_>) -> Flow<()> {
     if serves_the_user(env) { note(env, Assumption::FixedHashes) } else { Ok(()) }
 }
@@ -112,8 +119,20 @@ fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
     Ok(may_collect(env) && env.is_weakly_held(reference)?)
 }
 
+/// A logger that nobody keeps is collected, with its level and its handlers.
+fn finds_users_logger(env: &Env<'_, '_>) -> bool {
+    let stack = env.stack();
+    let mut frames = stack.shown().skip_while(|frame| frame.class.name.starts_with("java/lang/ref/"));
+    frames
+        .next()
+        .is_some_and(|reader| (reader.class.name.as_str(), reader.method.name.as_str()) == jdk::LOGGER_SEARCH)
+        && frames
+            .find(|frame| !frame.class.name.starts_with(jdk::LOGGING))
+            .is_some_and(|frame| frame.is_users())
+}
+
 fn may_collect(env: &Env<'_, '_>) -> bool {
-    serves_the_user(env)
+    (serves_the_user(env) || finds_users_logger(env))
         && env.own().quiet_depth == 0
         && env.rely_on(Assumption::NothingCollected) == Change::Collection
 }

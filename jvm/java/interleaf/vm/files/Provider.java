@@ -2,6 +2,7 @@ package interleaf.vm.files;
 
 import interleaf.vm.Host;
 import interleaf.vm.Meta;
+import interleaf.vm.Orders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -97,7 +98,7 @@ public final class Provider extends FileSystemProvider {
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path folder, DirectoryStream.Filter<? super Path> filter) throws IOException {
         checkAccess(folder);
-        String[] names = Disk.list(folder.toFile());
+        String[] names = Orders.asListed(Disk.list(folder.toFile()));
         if (names == null) {
             throw new NotDirectoryException(folder.toString());
         }

@@ -1,6 +1,7 @@
 package overlay.java.io;
 
 import interleaf.vm.Host;
+import interleaf.vm.Orders;
 import interleaf.vm.files.Details;
 import interleaf.vm.files.Disk;
 import java.io.File;
@@ -22,8 +23,8 @@ public class File_ {
     public boolean isHidden() { return self().getName().startsWith("."); }
     public long length() { return Math.max(Disk.size(self()), 0); }
     public String getCanonicalPath() { return Disk.canonical(self()); }
-    public String[] list() { return Disk.list(self()); }
-    private String[] normalizedList() { return Disk.list(self()); }
+    public String[] list() { return Orders.asListed(Disk.list(self())); }
+    private String[] normalizedList() { return Orders.asListed(Disk.list(self())); }
     public void deleteOnExit() {}
 
     public long lastModified() {

@@ -4,10 +4,12 @@ import interleaf.vm.Loader;
 import interleaf.vm.Loaders;
 import interleaf.vm.Meta;
 import interleaf.vm.Modules;
+import interleaf.vm.Orders;
 import interleaf.vm.Resource;
 import interleaf.vm.Vm;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
@@ -90,6 +92,17 @@ public class Class_ {
 
     public InputStream getResourceAsStream(String name) {
         return finder().getResourceAsStream(resolveName(name));
+    }
+
+    private native Method[] getMethods$original();
+    private native Method[] getDeclaredMethods$original();
+
+    public Method[] getMethods() {
+        return Meta.isOnClassPath(Vm.callerClass()) ? Orders.asListed(getMethods$original()) : getMethods$original();
+    }
+
+    public Method[] getDeclaredMethods() {
+        return Meta.isOnClassPath(Vm.callerClass()) ? Orders.asListed(getDeclaredMethods$original()) : getDeclaredMethods$original();
     }
 
     public native boolean isEnum();
