@@ -210,6 +210,15 @@ pub fn reads_clock_for_caller(class: &str, method: &str) -> bool {
         || class.starts_with(CONCURRENT) && method == "awaitUntil"
 }
 
+/// Whether a method gives its caller the time, or an object that holds a deadline.
+pub fn starts_timing(class: &str, method: &str) -> bool {
+    matches!(
+        (class, method),
+        ("java/lang/System", "nanoTime" | "currentTimeMillis")
+            | ("java/util/concurrent/Phaser$QNode", "<init>")
+    )
+}
+
 /// Library classes, by prefix, that use the time without passing it on to the program.
 pub const PRIVATE_READERS: [&str; 9] = [
     "java/lang/ClassLoader",

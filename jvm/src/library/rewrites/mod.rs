@@ -16,7 +16,7 @@ mod tracking;
 use interleaf_classfile::{Bytecode, Insn, Kind, Member, Origin};
 
 use crate::code::{BEGIN_TIMING, FREEZE};
-use crate::jdk::{READ_WRITE_SYNC, SCHEDULED_TASK};
+use crate::jdk::{READ_WRITE_SYNC, SCHEDULED_TASK, starts_timing};
 use crate::program::{Class, Method, Program, VM};
 
 /// Calls one of the natives of `interleaf.vm.Vm`, which that class need not declare.
@@ -103,10 +103,8 @@ fn freeze_finals(class: &Class, method: &str, bytecode: &mut Bytecode) {
 
 /// If a library method reads the clock, makes it begin by resetting the thread's own.
 pub fn begin_timing(bytecode: &mut Bytecode) {
-    let reads_clock = |insn: &Insn| {
-        matches!(insn, Insn::Invoke(_, callee)
-            if callee.class == "java/lang/System" && matches!(&*callee.name, "nanoTime" | "currentTimeMillis"))
-    };
+    let reads_clock =
+        |insn: &Insn| matches!(insn, Insn::Invoke(_, callee) if starts_timing(&callee.class, &callee.name));
     if bytecode.insns.iter().any(reads_clock) {
         bytecode.prepend([native(BEGIN_TIMING, "()V")]);
     }
