@@ -10,6 +10,7 @@ public final class Hooks extends Thread {
     private static final List<Thread> HOOKS = new ArrayList<>();
     private static boolean isWatching;
     private static boolean isShuttingDown;
+    private static volatile boolean hasOutlivedMain;
 
     private Hooks() {
         super(null, null, "DestroyJavaVM", 0, false);
@@ -18,7 +19,13 @@ public final class Hooks extends Thread {
     @Override
     public void run() {
         Vm.awaitOthers();
+        hasOutlivedMain = true;
         exit();
+    }
+
+    /** Whether it is main, and has ended before the hooks began. */
+    public static boolean haveOutlived(Thread thread) {
+        return ((Thread_) (Object) thread).number == 1 && hasOutlivedMain;
     }
 
     /** The JDK's own hooks run only beside the program's, since nothing else could see what they do. */

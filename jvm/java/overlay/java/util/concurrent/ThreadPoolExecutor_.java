@@ -1,5 +1,6 @@
 package overlay.java.util.concurrent;
 
+import interleaf.vm.Hooks;
 import interleaf.vm.Vm;
 import java.util.HashSet;
 import java.util.concurrent.BlockingQueue;
@@ -44,7 +45,7 @@ public class ThreadPoolExecutor_ {
 
     /** A second thread's `shutdown` returns at once while the first is terminating the pool. */
     @Model private void advanceRunState(int state) {
-        if (closer$ != null && closer$ != Thread.currentThread()) {
+        if (closer$ != null && closer$ != Thread.currentThread() && !Hooks.haveOutlived(closer$)) {
             Vm.interleavePools();
         }
         closer$ = Thread.currentThread();
