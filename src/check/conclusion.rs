@@ -161,7 +161,9 @@ fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
         Assumption::IdleDraws => "A random number that is only slept on or printed is a constant.".into(),
         Assumption::CommonPoolSize => "The common pool has 2 workers, as on 3 processors.".into(),
         Assumption::EnoughCarriers => "A virtual thread always finds a carrier.".into(),
-        Assumption::FixedHashes => "Identity hashes, and the order of Set.of and Map.of, are fixed.".into(),
+        Assumption::FixedHashes => {
+            "Identity hashes are fixed, and so are orders that Java leaves open, as in Set.of.".into()
+        }
     })
 }
 

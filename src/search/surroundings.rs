@@ -60,7 +60,9 @@ pub(crate) fn needs(change: Change) -> String {
         Change::Nothing => "nothing".into(),
         Change::Processors(1) => "one processor".into(),
         Change::Processors(count) => format!("{count} processors"),
-        Change::Hashes(_) => "other identity hashes, or another order of Set.of and Map.of".into(),
+        Change::Hashes(_) => {
+            "other identity hashes, or another order where Java promises none, as in Set.of".into()
+        }
         Change::Sequence(_) => "other random numbers".into(),
         Change::SmallDraws => "particular random numbers".into(),
         Change::Ties => "two reads of the clock that give the same time".into(),
