@@ -20,6 +20,7 @@ use crate::ids::Ref;
 use crate::location::Location;
 use crate::program::{Position, Program, Variation};
 use crate::reduce::{Assumption, Race};
+use crate::state::frames::Saved;
 use crate::state::{Memory, Objects, Reach, SECOND};
 
 /// The current state. It has the methods of [`Objects`] too.
@@ -84,9 +85,19 @@ impl<'a, 'p> View<'a, 'p> {
 
     /// A hash of a live thread's frames, from the innermost of the user's down, with their locals.
     pub fn users_frames_hash(self, thread: u32) -> u128 {
-        let is_users = |pc| self.vm.linker.map.position(pc).is_users();
-        let mut frames = self.vm.state.frames.chain(self.vm.state.threads[thread].top);
-        frames.find(|saved| is_users(saved.frame.pc)).map_or(0, |saved| saved.hash)
+        self.users_frames(thread).next().map_or(0, |saved| saved.hash)
+    }
+
+    /// Equal for two states exactly if those frames differ in nothing but their locals. A thread can rest at several
+    /// points of one instruction, such as before a call and inside it.
+    pub fn users_point(self, thread: u32) -> Vec<[u32; 3]> {
+        let point = |saved: &Saved<'_>| [saved.frame.pc, saved.frame.resume, saved.live.len() as u32];
+        self.users_frames(thread).map(point).collect()
+    }
+
+    fn users_frames(self, thread: u32) -> impl Iterator<Item = &'a Saved<'p>> {
+        let frames = self.vm.state.frames.chain(self.vm.state.threads[thread].top);
+        frames.skip_while(move |saved| !self.vm.linker.map.position(saved.frame.pc).is_users())
     }
 
     /// What the library's frames refer to, above the innermost of the user's.

@@ -18,8 +18,8 @@ pub(super) struct Conduct {
     frames: Option<Vec<Span>>,
     /// The loops around those, innermost first, each with the depth of its frame.
     loops: OnceCell<Vec<(usize, Loop)>>,
-    /// For each place at which it rests, the hash of its frames there. Before a call and inside it are two places.
-    locals: FxHashMap<(Vec<(MethodId, u16)>, bool), u128>,
+    /// For each point at which it rests, the hash of its frames there.
+    locals: FxHashMap<Vec<[u32; 3]>, u128>,
 }
 
 /// A thread's wait or loop, with the calls that lead to it.
@@ -59,10 +59,10 @@ impl Conduct {
         }
     }
 
-    pub fn note_rest(&mut self, stack: &[Position], frames_hash: u128) {
-        self.note_place(stack);
-        let place = (users_frames(stack), stack.first().is_some_and(Position::is_users));
-        self.changes_locals |= *self.locals.entry(place).or_insert(frames_hash) != frames_hash;
+    pub fn note_rest(&mut self, thread: u32, view: View<'_, '_>) {
+        self.note_place(&Vec::from_iter(view.whole_stack(thread)));
+        let hash = view.users_frames_hash(thread);
+        self.changes_locals |= *self.locals.entry(view.users_point(thread)).or_insert(hash) != hash;
     }
 
     /// Whether it is a thread of the library's with none of the user's code to run.

@@ -109,8 +109,7 @@ impl Survey {
     /// A thread that has not begun can pass for one in its loop, but its way there is no part of the set.
     fn note_state(&mut self, view: View<'_, '_>) {
         for thread in view.live_threads().filter(|thread| view.has_begun(thread.index)) {
-            let stack: Vec<_> = view.whole_stack(thread.index).collect();
-            self.conducts[thread.index as usize].note_rest(&stack, view.users_frames_hash(thread.index));
+            self.conducts[thread.index as usize].note_rest(thread.index, view);
         }
     }
 
