@@ -219,6 +219,7 @@ impl<'p> Replayer<'_, 'p> {
         let names_library =
             schedule.turns.iter().chain(&schedule.cycle).any(|turn| ends_in_library(turn, program));
         until_settled(machine, |machine| {
+            machine.split_actions(true);
             let exact = follow(machine, self.inspectors, schedule)
                 .and_then(|run| self.findings_of(machine, run, schedule));
             match &exact {
@@ -226,6 +227,7 @@ impl<'p> Replayer<'_, 'p> {
                 Err(Fault::BadInput(_)) => {}
                 _ => return exact,
             }
+            machine.split_actions(false);
             let mut judge = machine.fork();
             let mut objects = |path: &[Choice], cycle: &[Choice]| {
                 Ok(!self.properties.judge_all(&mut judge, path, cycle)?.is_empty())
@@ -235,7 +237,10 @@ impl<'p> Replayer<'_, 'p> {
                 Found::Harmless(run) if exact.is_err() && names_library => {
                     self.findings_of(machine, run, schedule)
                 }
-                _ => exact,
+                _ => {
+                    machine.split_actions(true);
+                    exact
+                }
             }
         })
     }

@@ -77,7 +77,7 @@ impl Vm<'_> {
     #[inline(never)]
     fn running_action(&self) -> (Option<u32>, Option<Mover>) {
         let (stack, levels) = (self.stack(), &self.reducer.levels);
-        let holds = |family| !levels.is_exposed(Location::insides(family));
+        let holds = |family| !(levels.splits_actions || levels.is_exposed(Location::insides(family)));
         let (mut action, mut mover, mut depth) = (None, None, self.calls.depth() + 1);
         let mut is_in_other_class = false;
         let _ = stack.pcs().try_for_each(|pc| {

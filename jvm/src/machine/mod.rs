@@ -114,6 +114,12 @@ impl<'p> Machine<'p> {
         self.fork_learning(self.vm.reducer.levels.for_replay(), |_| ())
     }
 
+    /// An action begins at a visible operation, and so sooner in a replay than in the search. Only a replay without
+    /// actions can stop a thread wherever the search did.
+    pub fn split_actions(&mut self, splits: bool) {
+        self.vm.reducer.levels.splits_actions = splits;
+    }
+
     /// A copy that knows as much, and from now on learns by itself.
     fn fork_changed(&self, change: impl FnOnce(&mut Self)) -> Result<Self, Fault> {
         let levels = &self.vm.reducer.levels;

@@ -115,6 +115,8 @@ pub struct Levels {
     has_refuted: bool,
     /// Every cell and lock is visible, with no need to learn of it.
     sees_all: bool,
+    /// No call of the library's is one action.
+    pub splits_actions: bool,
     /// What this round keeps track of for the memory model.
     tracked: Arc<Tracked>,
     /// What this round assumes that each thread may use.
@@ -133,6 +135,7 @@ impl Levels {
             running: NOBODY,
             has_refuted: false,
             sees_all: false,
+            splits_actions: false,
             tracked: Arc::default(),
             uses: Arc::default(),
             is_trial: false,
