@@ -30,6 +30,7 @@ impl Allowance {
     pub const STRICT: Self = Self::overtime(0);
     /// What the execution of a search that was cut short prints. It may never end.
     pub const OUTPUT: Self = Self { most: Duration::from_secs(1), ..Self::overtime(150) };
+    pub const ESTIMATE: Self = Self { most: Duration::from_millis(150), ..Self::overtime(300) };
     pub const DIAGNOSIS: Self = Self { most: Duration::from_millis(400), ..Self::overtime(450) };
     pub const TRACE: Self = Self::overtime(450);
 

@@ -48,7 +48,7 @@ pub use library::has_shortcuts;
 pub use linkage::{Argument, Invocation, Note, SLOTS, Script, Turn, define_scenario};
 pub use listener::{Finding, Identities, Listener, Listeners, ObjectId};
 pub use location::Location;
-pub use machine::{Inquiry, Machine, Progress};
+pub use machine::{Inquiry, Machine, Progress, Span};
 pub use mutation::{mutations, written_class};
 pub use operation::What;
 pub use program::{

@@ -206,10 +206,8 @@ impl<'a, S: System> Worker<'a, S> {
             return self.visit_trapped();
         }
         while self.walker.enter_state(&mut self.expander.choices)? {
-            if self.walker.system.narrows() {
-                self.walker.system.narrow(&mut self.expander.choices);
-            } else if self.expander.choices.len() > 1 && self.walker.options.limits.depth.is_none() {
-                self.walker.system.hasten(&mut self.expander.choices);
+            if self.walker.options.limits.depth.is_none() {
+                self.walker.system.leave_out(&mut self.expander.choices);
             }
             let (depth, mark) =
                 self.marks.last().map_or((0, &self.root), |(depth, mark)| (*depth as usize, mark));

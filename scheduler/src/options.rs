@@ -111,6 +111,8 @@ pub struct Limits {
     pub memory: Option<usize>,
     /// The search ends when a path grows longer than this.
     pub max_depth: Option<u64>,
+    /// The same, but noticed only some time later, so that it needs no single worker.
+    pub endless_depth: Option<u64>,
     /// Counts new and matched states.
     pub max_states: Option<u64>,
     pub max_new_states: Option<u64>,

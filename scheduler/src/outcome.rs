@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Choice, Fault, Finding};
+use crate::{Choice, Fault, Finding, Reached};
 
 pub struct Outcome<S> {
     /// In its initial state, and in the round in which the findings' paths are valid.
@@ -13,6 +13,8 @@ pub struct Outcome<S> {
     pub ending: Ending,
     pub statistics: Statistics,
     pub clean_preemptions: Option<Bounds>,
+    /// Present if a depth-first search was cut short.
+    pub reached: Option<Reached>,
 }
 
 /// No schedule with at most so many preemptions has a violation, at least in its first `steps`.

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::visited::Resources;
-use crate::{Cut, Ending, Expansions, Fault, Finding, Search, Statistics};
+use crate::{Cut, Ending, Expansions, Fault, Finding, Reached, Search, Statistics};
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -30,6 +30,7 @@ pub struct Run<'a, S> {
     pub expansions: Expansions,
     pub totals: Mutex<Statistics>,
     pub endless: Mutex<Vec<Finding>>,
+    pub reached: Mutex<Option<Reached>>,
     /// The bytes that workers and rounds say they hold.
     held: AtomicUsize,
     /// Advances with the clock, so that workers need not read it.
@@ -47,6 +48,7 @@ impl<'a, S> Run<'a, S> {
             expansions: expansions.unwrap_or(Expansions::None),
             totals: Mutex::default(),
             endless: Mutex::default(),
+            reached: Mutex::default(),
             held: AtomicUsize::new(0),
             ticks: AtomicU64::new(0),
             has_ended: AtomicBool::new(false),
@@ -129,6 +131,8 @@ impl<'a, S> Run<'a, S> {
                 self.cut(Cut::Time(time));
             } else if let Some(bytes) = limits.memory.filter(|&bytes| statistics.memory > usable(bytes)) {
                 self.cut(Cut::Memory(bytes));
+            } else if let Some(depth) = limits.endless_depth.filter(|&depth| statistics.max_depth > depth) {
+                self.cut(Cut::MaxDepth(depth));
             } else if self.search.interrupt.is_some_and(|interrupt| interrupt.load(Relaxed)) {
                 self.cut(Cut::Interrupted);
             } else if let Some(progress) = self.search.progress {

@@ -11,8 +11,8 @@ use crate::hunt::Hunters;
 use crate::round::Round;
 use crate::run::{Run, lock};
 use crate::{
-    Choice, Cut, Ending, Fault, Finding, HangJudge, Inspectors, Options, Outcome, RoundResult, Statistics,
-    Strategy, System, depth_first, in_rounds,
+    Choice, Cut, Ending, Fault, Finding, HangJudge, Inspectors, Options, Outcome, Reached, RoundResult,
+    Statistics, Strategy, System, depth_first, in_rounds,
 };
 
 pub type Rank<'a, S> = &'a (dyn Fn(&mut S, Choice) -> i64 + Sync);
@@ -96,7 +96,17 @@ impl<'a, S: System> Search<'a, S> {
         }
         let clean_preemptions = clean_preemptions.filter(|_| findings.is_empty());
         let endless = std::mem::take(&mut *lock(&run.endless));
-        Outcome { system, findings, endless, ending, statistics: run.statistics(), clean_preemptions }
+        let reached =
+            lock(&run.reached).take().filter(|_| findings.is_empty() && matches!(ending, Ending::Cut(_)));
+        Outcome {
+            system,
+            findings,
+            endless,
+            ending,
+            statistics: run.statistics(),
+            clean_preemptions,
+            reached,
+        }
     }
 
     /// Whether a hunt's finding may stand in for the exhaustive search's.
@@ -149,6 +159,11 @@ impl<'a, S: System> Search<'a, S> {
                 None => Ending::Exhausted,
             });
             system.rewind(&root);
+            if matches!(self.options.strategy, Strategy::DepthFirst | Strategy::Portfolio)
+                && self.options.match_states
+            {
+                *lock(&run.reached) = Some(Reached(std::mem::take(&mut round.visited)));
+            }
             RoundResult::Final(round.take_findings())
         });
         rounds.unwrap_or_else(|fault| run.fail(fault))

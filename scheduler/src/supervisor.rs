@@ -52,6 +52,14 @@ impl<S: System> Search<'_, S> {
             findings
         });
         let endless = std::mem::take(&mut *lock(&run.endless));
-        Outcome { system, findings, endless, ending, statistics: run.statistics(), clean_preemptions: None }
+        Outcome {
+            system,
+            findings,
+            endless,
+            ending,
+            statistics: run.statistics(),
+            clean_preemptions: None,
+            reached: None,
+        }
     }
 }

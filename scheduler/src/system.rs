@@ -109,7 +109,17 @@ pub trait System: Send + Sized {
     /// as long as the choices that remain can lead from every state to an end.
     fn narrow(&mut self, _choices: &mut Vec<Choice>) {}
 
-    /// Says that they cannot. The system goes stale, and narrows no more.
+    /// Narrows or hastens, whichever this round does.
+    #[inline]
+    fn leave_out(&mut self, choices: &mut Vec<Choice>) {
+        if self.narrows() {
+            self.narrow(choices);
+        } else if choices.len() > 1 {
+            self.hasten(choices);
+        }
+    }
+
+    /// Says that the narrowed choices cannot always lead to an end. The system goes stale, and narrows no more.
     fn stop_narrowing(&mut self) {}
 
     /// Whether steps have effects that outlive a rewind. Such a system is searched depth first by one

@@ -190,6 +190,12 @@ impl Visited {
         self.bytes.load(Relaxed)
     }
 
+    /// For a set that no worker uses any more.
+    pub fn has(&self, fingerprint: Fingerprint) -> bool {
+        let (head, tail) = split(fingerprint);
+        self.table.read().is_ok_and(|table| table.buckets > 0 && table.raise(head, tail) & SEEN != 0)
+    }
+
     fn grow(&self, resources: &dyn Resources) -> Result<(), Cut> {
         let _turn = lock(&self.turnstile);
         self.growing.store(true, Relaxed);

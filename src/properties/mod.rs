@@ -3,6 +3,7 @@
 mod bind;
 mod evaluate;
 mod foresight;
+mod invariants;
 mod keys;
 mod names;
 mod term;
@@ -12,7 +13,7 @@ mod watch;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use interleaf_jvm::{Cell, Class, ClassId, Location, Machine, Origin, Program, What};
+use interleaf_jvm::{Cell, Class, ClassId, Location, Machine, Origin, Program, Span, What};
 use interleaf_scheduler::{
     Choice, Ending, Fault, Finding, Inspectors, Outcome, Search, ShrinkBudget, Violation, shrink,
     shrink_judged,
@@ -45,6 +46,9 @@ struct Bound {
 
 /// The unknown conditions by their numbers, and all that was read to find them.
 type Obstacles = (Vec<(usize, Obstacle)>, FxHashSet<Cell>);
+
+/// A search's outcome, and its verdict on each property.
+type Verdicts<'p> = (Outcome<Machine<'p>>, Vec<Verdict>);
 
 pub struct Properties {
     formulas: Formulas,
@@ -130,15 +134,33 @@ impl Properties {
     }
 
     /// Runs `search`, or in its place the one that the properties need. Gives a verdict for each of them.
-    pub fn search<'p>(
-        &self,
-        search: &Search<Machine<'p>>,
-        machine: Machine<'p>,
-    ) -> (Outcome<Machine<'p>>, Vec<Verdict>) {
+    pub fn search<'p>(&self, search: &Search<Machine<'p>>, machine: Machine<'p>) -> Verdicts<'p> {
         if self.conditions.is_empty() {
             return (search.run(machine), Vec::new());
         }
-        self.specification().check(search, machine)
+        let machine = match (!machine.spans_all()).then(|| machine.fork_over(Span::All)) {
+            Some(Err(fault)) => {
+                let undecided = vec![Verdict::Undecided; self.conditions.len()];
+                return (search.supervise(machine, |_, _| (Vec::new(), fault.into())), undecided);
+            }
+            Some(Ok(fork)) => fork,
+            None => machine,
+        };
+        if self.suits_ordinary_search(&search.options) {
+            self.search_invariants(search, machine)
+        } else {
+            self.specification().check(search, machine)
+        }
+    }
+
+    fn note_thread_names(&self, machine: &mut Machine<'_>) {
+        if self.named_threads.is_empty() {
+            return;
+        }
+        let mut seen = self.seen_threads.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.named_threads.iter().any(|(name, _)| !seen.contains(name)) {
+            seen.extend(machine.inquiry().threads().into_iter().map(|(_, name)| name));
+        }
     }
 
     /// Which of these properties a finding violates, unless it is a listener's.
@@ -285,10 +307,7 @@ fn assumption(fairness: Fairness) -> Option<&'static str> {
 
 impl<'p> Observer<Machine<'p>> for Properties {
     fn observe(&self, machine: &mut Machine<'p>, property: usize) -> Result<Observation, Fault> {
-        let mut seen = self.seen_threads.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.named_threads.iter().any(|(name, _)| !seen.contains(name)) {
-            seen.extend(machine.inquiry().threads().into_iter().map(|(_, name)| name));
-        }
+        self.note_thread_names(machine);
         let bound = &self.conditions[property];
         let (mut evaluator, mut observation) = (self.evaluator(machine, bound), Observation::default());
         let mut ever_read = bound.ever_read.lock().unwrap_or_else(PoisonError::into_inner);

@@ -104,8 +104,11 @@ impl Searcher<'_> {
         }
         let is_hunt = matches!(self.plan.options.strategy, Strategy::Hunt { .. });
         let is_second = outcome.system.view().variation().is_weak && !is_hunt;
+        let share = outcome.reached.take().and_then(|reached| {
+            self.budget.watch(Allowance::ESTIMATE, || reached.share(&mut outcome.system)).ok()?
+        });
         let mut sections =
-            Vec::from_iter(established(&outcome.statistics, outcome.clean_preemptions, is_second));
+            Vec::from_iter(established(&outcome.statistics, outcome.clean_preemptions, is_second, share));
         if !is_hunt && !matches!(cut, Cut::Beam | Cut::Queue(_) | Cut::System(_)) {
             sections.extend(self.diagnose(&mut outcome.system));
         }
@@ -132,8 +135,14 @@ fn rank(ranking: &Ranking, machine: &mut Machine<'_>, choice: Choice) -> i64 {
     }
 }
 
-/// A search that `is_second` goes beyond a whole one under sequential consistency.
-fn established(statistics: &Statistics, clean: Option<Bounds>, is_second: bool) -> Option<Section> {
+/// A search that `is_second` goes beyond a whole one under sequential consistency. `share` estimates how much of
+/// the space it has seen.
+fn established(
+    statistics: &Statistics,
+    clean: Option<Bounds>,
+    is_second: bool,
+    share: Option<f64>,
+) -> Option<Section> {
     let bounded = clean.map(|Bounds { preemptions, steps }| {
         let horizon = steps.map(|steps| format!(", in the first {steps} steps")).unwrap_or_default();
         match preemptions {
@@ -154,6 +163,14 @@ fn established(statistics: &Statistics, clean: Option<Bounds>, is_second: bool) 
         "steps": clean.and_then(|bounds| bounds.steps),
         "executions": statistics.executions,
         "sequentially_consistent": is_second,
+        "share_reached": share,
     });
-    (!facts.is_empty()).then(|| Section { data, ..Section::new("established", vec![Block::List(facts)]) })
+    let estimate = share.map(|share| {
+        let percent = (share * 100.0) as u32;
+        Block::Paragraph(format!(
+            "The search had reached about {percent}% of the states in a sample of random executions."
+        ))
+    });
+    let blocks = (!facts.is_empty()).then(|| [Block::List(facts)].into_iter().chain(estimate).collect())?;
+    Some(Section { data, ..Section::new("established", blocks) })
 }

@@ -3,12 +3,13 @@
 
 use super::Vm;
 use crate::access_mode::Order;
+use crate::ids::Ref;
 use crate::jdk::{Family, Owner, POOL, Role};
 use crate::location::Location;
 use crate::operation::Operation;
 use crate::program::Reduction;
-use crate::reduce::{Audience, Mover, Touch, Use};
-use crate::state::{Cell, Stage};
+use crate::reduce::{Audience, Mover, Phase, Touch, Use};
+use crate::state::{Cell, Initialization, Stage, Until};
 
 impl Vm<'_> {
     /// Whether a read or write fits the step, if that can be told without the rules. Its caller then makes it.
@@ -58,11 +59,12 @@ impl Vm<'_> {
 
     #[inline(never)]
     pub(super) fn note_uses(&mut self, operation: &Operation, mover: Mover, may_time_out: bool) {
-        let Vm { state, reducer, calls, linker, actor, program, .. } = self;
-        // The first step is in no state's future.
+        let Vm { state, reducer, calls, linker, actor, program, strands: None, .. } = self else { return };
+        // The first step is in no state's future, and no other thread's step can be put off until after a join of all.
         if state.globals.stage != Stage::Search
             || actor.audience != Audience::Others
             || mover == Mover::Free && !may_time_out
+            || state.threads.has_outlived_all(actor.thread)
         {
             return;
         } else if may_time_out || state.threads[actor.thread].atomic_depth > 0 {
@@ -70,6 +72,11 @@ impl Vm<'_> {
         }
         let drops_result = || calls.stack(&state.frames, &linker.map).drops_result_of_atomic(program);
         Use::list(state, operation, mover, drops_result, |used| reducer.note_use(actor.thread, used));
+        if program.settings.watch_from_start
+            && let Some(used) = Use::of_observed(&reducer.levels, operation, mover)
+        {
+            reducer.note_use(actor.thread, used);
+        }
     }
 
     /// The depth of the outermost of the library's actions that the running code belongs to, and how its accesses
@@ -104,6 +111,24 @@ impl Vm<'_> {
                 levels.reduction() == Reduction::Full && !self.program.settings.watches_from_start()
             }),
         )
+    }
+
+    /// A thread that rests before an initialiser waits while another runs it. It then takes only free actions, so
+    /// that it can be run by itself until it has caught up.
+    #[cold]
+    pub(super) fn note_initializer(&mut self, mirror: Ref, is_admitted: bool) {
+        let (objects, reducer) = (&self.state.objects, &mut self.reducer);
+        if !reducer.hastens
+            || reducer.levels.is_exposed(Location::THREAD_STATES)
+            || !objects.mirrored(mirror).runs_users_initializer
+        {
+            return;
+        }
+        if !is_admitted {
+            self.state.threads.edit(self.actor.thread).need.until = Until::Initialized(mirror);
+        } else if reducer.phase == Phase::Open && objects.initialization(mirror) == Initialization::Done {
+            reducer.phase = Phase::Sealed;
+        }
     }
 
     /// Such a look begins no action: an interrupt can come after it, and before the call takes effect. An action that

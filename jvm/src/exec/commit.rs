@@ -6,7 +6,7 @@ use std::borrow::Borrow;
 use super::recording::{RECORDED_FRAMES, thin_out};
 use super::{Happening, Mode, Vm};
 use crate::access_mode::Change;
-use crate::operation::{Flow, OnLock, OnSelf, OnThread, Operation, Stop, What};
+use crate::operation::{Flow, OnClass, OnLock, OnSelf, OnThread, Operation, Stop, What};
 use crate::reduce::{Audience, Mover, Ruling};
 use crate::state::{MAIN, Timeout, Until, Wake};
 
@@ -76,10 +76,19 @@ impl Vm<'_> {
             if self.reducer.notes_uses {
                 self.note_intent(source.operation().borrow(), mover);
             }
+            if let Operation::Thread(_, OnThread::Join(_)) = source.operation().borrow()
+                && self.reducer.symmetry.is_arriving
+            {
+                return self.rest_for(self.need(until, patience));
+            }
             (self.wait(until, patience, mover)?, mover)
         } else {
             let is_access = matches!(source.operation().borrow(), Operation::Access(_));
-            (Wake::Done, self.admit_as(mover, is_access).ok_or(Stop::Rest)?)
+            let admitted = self.admit_as(mover, is_access);
+            if let Operation::Class(mirror, OnClass::BeginInitializing) = *source.operation().borrow() {
+                self.note_initializer(mirror, admitted.is_some());
+            }
+            (Wake::Done, admitted.ok_or(Stop::Rest)?)
         };
         if let Operation::Access(access) = source.operation().borrow()
             && access.mode.change != Change::Set
@@ -93,6 +102,9 @@ impl Vm<'_> {
             let may_time_out = wait.is_some_and(|(until, _)| until != Until::Slept)
                 && (self.actor.timeout == Timeout::Short || self.actor.has_deadline);
             self.note_uses(source.operation().borrow(), mover, may_time_out);
+            if self.strands.is_some() && self.actor.audience == Audience::Others {
+                self.tell_strands(|strands, at| strands.note(at, source.operation().borrow()))?;
+            }
         }
         let answer = self.effect().apply(source.operation().borrow(), wake)?;
         match *source.operation().borrow() {

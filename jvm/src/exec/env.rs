@@ -76,6 +76,10 @@ impl<'p> Env<'_, 'p> {
         self.0.state.is_in_setup()
     }
 
+    pub fn watches_main_alone(&self) -> bool {
+        self.0.watches_main_alone
+    }
+
     /// The method that calls the user's entry method.
     pub fn entry(&self) -> MethodId {
         self.0.entry
@@ -211,6 +215,27 @@ impl<'p> Env<'_, 'p> {
     /// Ends the setup before this native, which is about to do what a search must see.
     pub fn leave_setup(&self) -> Flow<()> {
         if self.is_in_setup() { Err(Stop::Rest) } else { Ok(()) }
+    }
+
+    /// The `Thread` that the running thread is to run. A trace must show its own labels.
+    pub fn own_model(&self) -> Ref {
+        let (thread, is_search) = (self.current(), matches!(self.0.mode, Mode::Search));
+        self.threads()[if is_search { self.0.reducer.symmetry.model_of(thread) } else { thread }].object
+    }
+
+    /// A `Thread` that can pass for the running twin's own, if the caller only prints its name.
+    pub fn stand_in(&self) -> Option<Ref> {
+        let (symmetry, stack, program) = (&self.0.reducer.symmetry, self.stack(), self.program());
+        let caller = stack.pcs().nth(1).filter(|_| symmetry.is_twin(self.current()))?;
+        let only_names = stack.code.position(caller).is_users()
+            && program.only_names_thread(stack.code.code_at(caller), caller)
+            && self.objects().discards_output();
+        let shown = if matches!(self.0.mode, Mode::Search) {
+            symmetry.first_twin(self.current())
+        } else {
+            self.current()
+        };
+        only_names.then(|| self.threads()[shown].object)
     }
 
     /// The task for the running thread, as it starts with this one.

@@ -18,6 +18,7 @@ pub mod native;
 mod query;
 mod recording;
 mod run;
+mod strands;
 mod timeouts;
 mod tracer;
 mod trail;
@@ -41,7 +42,7 @@ use crate::ids::{MethodId, Ref};
 use crate::location::Location;
 use crate::operation::Effect;
 use crate::program::{Program, Reduction, Variation};
-use crate::reduce::{Actor, Audience, Levels, Race, Reducer};
+use crate::reduce::{Actor, Audience, Early, Levels, Race, Reducer, Strands};
 use crate::state::{Collector, Header, Initialization, Need, Rewind, Stage, State, StateMark, Walk};
 use budget::Budget;
 use calls::{Calls, WINDOW};
@@ -75,6 +76,10 @@ pub struct Vm<'p> {
     pub mode: Mode<'p>,
     /// Whether a recording has each jump too.
     pub shows_jumps: bool,
+    /// Whether the search begins before `main`, and sees what one thread does alone.
+    pub watches_main_alone: bool,
+    /// Present only in the execution that tries for a proof of one outcome. That is never rewound.
+    pub strands: Option<Box<Strands>>,
     /// Present only during a traced step.
     tracer: Option<Box<Tracer<'p>>>,
     pub trail: Trail,
@@ -137,7 +142,7 @@ impl<'p> Vm<'p> {
             (self.program, self.entry, find, self.state.variation),
             self.budget.fork(),
         )?;
-        vm.trail.is_muted = self.trail.is_muted;
+        (vm.trail.is_muted, vm.watches_main_alone) = (self.trail.is_muted, self.watches_main_alone);
         Ok(vm)
     }
 
@@ -174,6 +179,8 @@ impl<'p> Vm<'p> {
             linker,
             mode: Mode::Search,
             shows_jumps: false,
+            watches_main_alone: program.settings.watches_from_start(),
+            strands: None,
             tracer: None,
             trail,
             failure: None,
@@ -197,9 +204,12 @@ impl<'p> Vm<'p> {
 
     /// A copy for another worker, between steps.
     pub fn fork(&self) -> Self {
-        let Vm { state, reducer, linker, trail, entry, budget, registers, .. } = self;
+        let Vm { state, reducer, linker, trail, entry, budget, registers, watches_main_alone, .. } = self;
         let parts = (state.fork(), reducer.fork(), linker.clone(), trail.fork());
-        Vm::assemble(parts, *entry, budget.fork(), registers.len())
+        Vm {
+            watches_main_alone: *watches_main_alone,
+            ..Vm::assemble(parts, *entry, budget.fork(), registers.len())
+        }
     }
 
     /// Only jumps, calls and steps are counted, as counting every op would slow them all.
@@ -250,6 +260,8 @@ impl<'p> Vm<'p> {
         (self.actor.thread, self.failure) = (choice.thread, None);
         self.unordered.clear();
         let thread = self.state.threads.edit(choice.thread);
+        thread.is_ahead = false;
+        self.reducer.symmetry.begin_step(thread.need.until);
         self.resumed = Some((std::mem::take(&mut thread.need), choice.option));
         self.calls.resume(&self.state.frames, thread.top, registers);
         self.attend();
@@ -267,6 +279,7 @@ impl<'p> Vm<'p> {
         if has_rested
             && heap.top() - heap.floor > TOLERATED_GARBAGE_WORDS
             && matches!(self.mode, Mode::Search)
+            && self.strands.is_none()
         {
             self.collect(registers);
         }
@@ -286,7 +299,13 @@ impl<'p> Vm<'p> {
             self.state.threads.edit(thread).top =
                 self.calls.save(&mut self.state.frames, &self.linker.map, registers, old_top);
         } else {
-            self.state.threads.edit(thread).end();
+            let record = self.state.threads.edit(thread);
+            let object = record.object;
+            record.end();
+            if self.reducer.symmetry.is_twin(thread) {
+                // Its twins may still run on it.
+                record.object = object;
+            }
         }
         if self.state.variation.is_weak {
             self.settle(has_rested);
@@ -315,7 +334,8 @@ impl<'p> Vm<'p> {
         let audience = match self.mode {
             _ if self.state.is_in_setup() || self.state.threads[thread].quiet_depth > 0 => Audience::Nobody,
             Mode::Query(ref query) => query.audience(),
-            _ if self.state.threads.count() > 1 || settings.watches_from_start() => Audience::Others,
+            _ if self.state.threads.count() > 1 || self.watches_main_alone => Audience::Others,
+            _ if self.strands.as_ref().is_some_and(|strands| strands.has_begun()) => Audience::Others,
             _ => Audience::Trace,
         };
         let is_told = audience != Audience::Nobody && !matches!(self.mode, Mode::Search);
@@ -323,10 +343,12 @@ impl<'p> Vm<'p> {
         self.actor.shows = is_told || audience == Audience::Others && settings.observed.has_actions();
         self.actor.watch_mask = if is_told || audience == Audience::Others { Header::SHARED } else { 0 };
         self.is_weak = self.state.variation.is_weak && audience == Audience::Others;
-        self.skips_free_accesses = !is_told && !settings.observed.has_accesses() && !self.is_weak;
+        self.skips_free_accesses =
+            !(is_told || settings.observed.has_accesses() || self.is_weak || self.strands.is_some());
         self.is_routine = self.skips_free_accesses
             && audience == Audience::Others
             && !(self.actor.shows || self.reducer.notes_uses)
+            && matches!(self.reducer.early, Early::Never)
             && self.reducer.levels.reduction() == Reduction::Full;
         (self.access_mask, self.ready_mask) = if self.is_weak {
             (u64::MAX, Initialization::ALWAYS_DONE)
@@ -335,7 +357,7 @@ impl<'p> Vm<'p> {
         };
         self.state.objects.heap.birth_flags = if settings.is_reference() {
             Header::born_shared(thread)
-        } else if settings.observed.sees_local_objects() {
+        } else if settings.observed.sees_local_objects() || self.strands.is_some() {
             Header::SHARED
         } else {
             0
@@ -372,6 +394,8 @@ impl Rewind for Vm<'_> {
             program: _,
             entry: _,
             shows_jumps: _,
+            watches_main_alone: _,
+            strands: _,
             reducer: _,
             linker: _,
             trail: _,

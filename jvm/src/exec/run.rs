@@ -151,6 +151,8 @@ impl<'p> Vm<'p> {
     }
 
     pub(super) fn collect(&mut self, registers: &mut [u64]) {
+        // It knows objects by their addresses.
+        self.strands.iter_mut().filter(|strands| strands.has_begun()).for_each(|strands| strands.refute());
         let Vm { collector, state, calls, linker, mode, observed, unordered, reducer, tracer, .. } = self;
         collector.collect(state, |keep| {
             for (frame, live) in (0..=calls.frames.len()).map(|index| calls.frame(&linker.map, index)) {

@@ -11,9 +11,7 @@ impl Vm<'_> {
     /// Goes on once `until` holds, which then counts as `mover`. An interrupt is left pending.
     #[inline(always)]
     pub(super) fn wait(&mut self, until: Until, patience: Patience, mover: Mover) -> Flow<Wake> {
-        let timeout = self.actor.timeout;
-        let (need, me) =
-            (Need { until, is_interruptible: patience.is_interruptible, timeout }, self.actor.thread);
+        let (need, me) = (self.need(until, patience), self.actor.thread);
         if self.actor.has_deadline && self.state.threads[me].remaining.is_none() {
             self.state.threads.edit(me).remaining = patience.nanos;
         }
@@ -27,6 +25,11 @@ impl Vm<'_> {
             thread.elapsed = thread.elapsed.wrapping_add(if measures_time { spent } else { 0 });
         }
         Ok(Wake::Done)
+    }
+
+    #[inline(always)]
+    pub(super) fn need(&self, until: Until, patience: Patience) -> Need {
+        Need { until, is_interruptible: patience.is_interruptible, timeout: self.actor.timeout }
     }
 
     #[inline(always)]
@@ -118,7 +121,7 @@ impl Vm<'_> {
     }
 
     #[inline]
-    fn rest_for<T>(&mut self, need: Need) -> Flow<T> {
+    pub(super) fn rest_for<T>(&mut self, need: Need) -> Flow<T> {
         self.state.threads.edit(self.actor.thread).need = need;
         Err(Stop::Rest)
     }

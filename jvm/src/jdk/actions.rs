@@ -270,9 +270,7 @@ pub const TASKS: &str = "interleaf/vm/Tasks";
 
 /// A method `is_open` if it is public and neither static nor a constructor.
 pub fn role_of(class: &str, method: &str, is_open: bool) -> Role {
-    let Some(name) = class.strip_prefix("java/util/concurrent/") else {
-        return if class == TASKS { Apart } else { Part };
-    };
+    let Some(name) = class.strip_prefix("java/util/concurrent/") else { return Part };
     let fits =
         |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
     let mut lists = ROLES.iter().filter(|(pattern, _)| fits(pattern)).flat_map(|(_, lists)| *lists);

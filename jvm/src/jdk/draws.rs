@@ -1,4 +1,4 @@
-//! The methods that draw a random number, and those through which it can pass without deciding anything.
+//! The methods that draw a random number, and those through which it or a label can pass without deciding anything.
 
 use interleaf_classfile::Member;
 
@@ -46,6 +46,23 @@ pub fn is_console(field: &Member) -> bool {
 pub fn prints(method: &Member) -> bool {
     method.class == "java/io/PrintStream"
         && matches!(&*method.name, "print" | "println" | "printf" | "format")
+}
+
+/// Whether a format has no `%c`, which throws for some numbers. Nothing else that it throws depends on a value.
+pub fn is_plain_format(text: &[u16]) -> bool {
+    let text = String::from_utf16_lossy(text);
+    let conversion = |after: &str| after.chars().find(char::is_ascii_alphabetic);
+    !text.split('%').skip(1).any(|after| matches!(conversion(after), Some('c' | 'C')))
+}
+
+/// Whether a method gives a thread's name or number, and does nothing else.
+pub fn labels_thread(class: &str, method: &str) -> bool {
+    class == "java/lang/Thread" && matches!(method, "getName" | "getId" | "threadId")
+}
+
+/// Whether a method begins with an operation on its thread, which the reduction sees.
+pub fn singles_out_thread(class: &str, method: &str) -> bool {
+    class == "java/lang/Thread" && matches!(method, "interrupt" | "isInterrupted")
 }
 
 /// A subclass of `Thread` may be named in a call of `sleep`, so this takes the class that declares the method.

@@ -3,13 +3,16 @@
 
 mod actions;
 mod draws;
+mod duties;
 mod races;
 mod tasks;
 
 pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
 pub use draws::{
-    BUILDER, CONCATENATION, DRAWS, GENERATORS, converts, is_console, only_draws, prints, ranged_draw, sleeps,
+    BUILDER, CONCATENATION, DRAWS, GENERATORS, converts, is_console, is_plain_format, labels_thread,
+    only_draws, prints, ranged_draw, singles_out_thread, sleeps,
 };
+pub use duties::{Bearing, COMPLETERS, Duty, POOL_WORKER, TIMEOUT, bearing_of, duty_of, keeps_tasks};
 pub use races::{Owner, Signal, has_deliberate_races, is_racy_cache, is_text, is_trusted, owner_of, signal};
 pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
 

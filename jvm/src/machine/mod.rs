@@ -2,6 +2,7 @@
 
 mod inquiry;
 mod narrowing;
+mod one_outcome;
 mod rounds;
 mod system;
 
@@ -23,6 +24,18 @@ use crate::state::weak::Fact;
 use crate::view::View;
 use crate::{library, linkage};
 
+/// The states that a search for a program with properties goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    All,
+    /// An execution ends with the step that starts a second thread.
+    MainAlone,
+    /// Those that have had a second thread. Threads that are alike stand for each other, unless one `is_named`.
+    Threads {
+        is_named: bool,
+    },
+}
+
 /// A JVM that runs one thread at a time, a step at a time, and can undo its steps.
 pub struct Machine<'p> {
     pub program: &'p Program,
@@ -36,6 +49,10 @@ pub struct Machine<'p> {
     setup_number: usize,
     late_literals: usize,
     merges_states: bool,
+    /// Whether it keeps to [`Span::MainAlone`].
+    ends_early: bool,
+    /// Whether every execution is proved to end alike, once that has been tried.
+    has_one_outcome: Option<bool>,
     setup_instructions: u64,
     filtered: FilteredWords,
 }
@@ -66,6 +83,8 @@ impl<'p> Machine<'p> {
             late_literals: 0,
             setup_instructions: 0,
             merges_states: program.settings.merges_equivalent_states,
+            ends_early: false,
+            has_one_outcome: None,
             filtered: FilteredWords::default(),
         };
         rounds::begin(&mut machine)?;
@@ -83,6 +102,25 @@ impl<'p> Machine<'p> {
     /// A copy that merges no states, so that each thread keeps its number.
     pub fn fork_apart(&self) -> Result<Self, Fault> {
         self.fork_changed(|fork| fork.merges_states = false)
+    }
+
+    /// A copy, in its initial state, for a program with properties.
+    pub fn fork_over(&self, span: Span) -> Result<Self, Fault> {
+        self.fork_changed(|fork| {
+            let watches =
+                !matches!(span, Span::Threads { .. }) || self.program.settings.observed.sees_main_alone();
+            if std::mem::replace(&mut fork.vm.watches_main_alone, watches) != watches {
+                fork.vm.reducer.levels.forget_sharing();
+                fork.setup_number = usize::MAX;
+            }
+            (fork.ends_early, fork.merges_states) =
+                (span == Span::MainAlone, span == Span::Threads { is_named: false });
+        })
+    }
+
+    /// Whether it is as it was launched, in that.
+    pub fn spans_all(&self) -> bool {
+        self.vm.watches_main_alone == self.program.settings.watches_from_start() && !self.ends_early
     }
 
     /// A copy, in its initial state, whose surroundings are changed.
@@ -128,7 +166,7 @@ impl<'p> Machine<'p> {
 
     fn fork_learning(&self, levels: Levels, change: impl FnOnce(&mut Self)) -> Result<Self, Fault> {
         let mut fork = self.fork();
-        fork.vm.reducer.levels = levels;
+        (fork.vm.reducer.levels, fork.has_one_outcome) = (levels, None);
         change(&mut fork);
         fork.restart().and(Ok(fork))
     }
@@ -138,11 +176,16 @@ impl<'p> Machine<'p> {
         let settings = &self.program.settings;
         self.merges_states
             && !self.vm.state.variation.is_weak
-            && !settings.watch_from_start
+            && !self.vm.watches_main_alone
             && !settings.observed.has_actions()
             && !settings.observed.notes
             && self.vm.reducer.levels.reduction() == Reduction::Full
             && !self.needs_order()
+    }
+
+    #[inline]
+    fn has_ended_early(&self) -> bool {
+        self.ends_early && self.vm.state.threads.count() > 1
     }
 
     /// What it took to reach the initial state, counted as [`System::instructions`] does.

@@ -5,8 +5,8 @@ use interleaf_scheduler::{Choice, Step, System};
 
 use super::Machine;
 use crate::location::Location;
-use crate::reduce::{Manner, Resource, Use};
-use crate::state::{Cell, Goal, Until};
+use crate::reduce::{Early, Manner, Reducer, Resource, Use};
+use crate::state::{Cell, Goal, Initialization, Rewind, State, Thread, Until};
 
 /// A trial execution is given up after this many steps for each thread.
 const TRIAL_STEPS: u32 = 100;
@@ -14,13 +14,42 @@ const TRIAL_STEPS: u32 = 100;
 /// The gain is measured in this many states.
 const SAMPLED_STATES: u32 = 48;
 
-/// Runs a few executions, and has the next round narrow its choices if that would leave out two in five.
+/// A location is accessed early if an execution does so to this many of its cells.
+const LEAST_EARLY_CELLS: usize = 4;
+
+/// Runs a few executions to find out whether the next round should narrow its choices, or else make accesses early.
 pub fn try_out(machine: &mut Machine<'_>, always: bool) {
-    let levels = &machine.vm.reducer.levels;
-    if levels.is_exposed(Location::NARROWING) || !machine.merges_states() {
+    let Reducer { levels, early, .. } = &machine.vm.reducer;
+    if machine.narrows() || !machine.merges_states() || !matches!(early, Early::Never) {
         return;
     }
     let instructions = machine.instructions() * 2;
+    if !levels.is_exposed(Location::NARROWING) {
+        try_narrowing(machine, instructions, always);
+    }
+    if !machine.is_stale() {
+        try_early_accesses(machine, instructions);
+    }
+}
+
+fn try_early_accesses(machine: &mut Machine<'_>, instructions: u64) {
+    let mut locations = Vec::new();
+    machine.vm.reducer.early = Early::Anywhere;
+    run(machine, instructions, |machine, choices, turn| {
+        if machine.vm.state.early.mark() as usize > locations.len() {
+            locations.extend(machine.vm.state.early.cells().skip(locations.len()).map(|cell| cell.location));
+        }
+        Some(choices[turn as usize % choices.len()])
+    });
+    machine.vm.reducer.early = Early::Never;
+    locations.sort_unstable();
+    for same in locations.chunk_by(PartialEq::eq).filter(|same| same.len() >= LEAST_EARLY_CELLS) {
+        machine.vm.reducer.levels.allow_early(same[0]);
+    }
+}
+
+/// Narrowing pays if it leaves out two choices in five.
+fn try_narrowing(machine: &mut Machine<'_>, instructions: u64, always: bool) {
     machine.vm.reducer.levels.begin_trial();
     machine.vm.reducer.notes_uses = true;
     let ends = run(machine, instructions, |_, choices, turn| Some(choices[turn as usize % choices.len()]));
@@ -68,17 +97,18 @@ fn run<'p>(
 }
 
 /// Runs a thread by itself if it only gets past a wait that stays over, and does nothing but free actions. It must
-/// end up blocked, so no cycle consists of such steps.
+/// end up blocked or have passed a class's initialiser, so no cycle consists of such steps.
 pub fn hasten(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
-    let threads = &machine.vm.state.threads;
-    let is_released = |choice: &&Choice| {
-        matches!(
-            threads[choice.thread].need.until,
-            Until::Ended(_) | Until::Reached { goal: Goal::AtLeast(2), .. }
-        )
+    let State { threads, objects, .. } = &machine.vm.state;
+    let is_released = |choice: &&Choice| match threads[choice.thread].need.until {
+        Until::Ended(_) | Until::Reached { goal: Goal::AtLeast(2), .. } => true,
+        Until::Initialized(mirror) => objects.initialization(mirror) == Initialization::Done,
+        _ => false,
     };
     let Some(&choice) = choices.iter().find(is_released).filter(|_| machine.merges_states()) else { return };
-    if machine.has_last_resorts() {
+    let Thread { is_ahead, need, .. } = threads[choice.thread];
+    // The others must have their turns while a thread is ahead.
+    if is_ahead || machine.has_last_resorts() {
         return;
     }
     let mark = machine.mark();
@@ -88,7 +118,7 @@ pub fn hasten(machine: &mut Machine<'_>, choices: &mut Vec<Choice>) {
     let (thread, waits) = (&machine.vm.state.threads[choice.thread], machine.vm.state.waits());
     let is_blocked = thread.is_alive() && !waits.can_run(choice.thread, thread);
     machine.rewind(&mark);
-    if is_free && is_blocked {
+    if is_free && (is_blocked || matches!(need.until, Until::Initialized(_))) {
         choices.retain(|&other| other == choice);
     }
 }

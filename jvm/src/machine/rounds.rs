@@ -6,11 +6,11 @@
 use interleaf_classfile::arithmetic::Word;
 use interleaf_scheduler::{Choice, Fault, Step, System};
 
-use super::Machine;
+use super::{Machine, one_outcome};
 use crate::exec::{Mode, Vm};
 use crate::library;
 use crate::location::Location;
-use crate::reduce::{Candidates, HeadStart, Lookahead, Phase, Symmetry};
+use crate::reduce::{Candidates, Early, HeadStart, Lookahead, Phase, Symmetry};
 use crate::state::{MAIN, Rewind, Stage, Thread, Until};
 
 const MAINS_TURN: Choice = Choice { thread: MAIN, option: 0 };
@@ -18,7 +18,8 @@ const MAINS_TURN: Choice = Choice { thread: MAIN, option: 0 };
 /// The machine is new, or in the initial state of the round before.
 pub fn begin(machine: &mut Machine<'_>) -> Result<(), Fault> {
     let mode = std::mem::replace(&mut machine.vm.mode, Mode::Search);
-    machine.vm.reducer.notes_uses = false;
+    let reducer = &mut machine.vm.reducer;
+    (reducer.notes_uses, reducer.hastens, reducer.early) = (false, false, Early::Never);
     loop {
         let number = setup_number(machine);
         if std::mem::replace(&mut machine.setup_number, number) != number {
@@ -40,16 +41,28 @@ pub fn begin(machine: &mut Machine<'_>) -> Result<(), Fault> {
         machine.vm.reducer.levels.place_uses(first_top);
         machine.rewind_to_start();
     }
-    let levels = &machine.vm.reducer.levels;
-    if levels.is_exposed(Location::NARROWING)
-        && !levels.is_exposed(Location::NEGLECT)
-        && machine.merges_states()
-    {
-        machine.vm.reducer.levels.adopt_uses();
-        machine.vm.reducer.notes_uses = true;
-    }
+    choose_shortcuts(machine);
     machine.vm.mode = mode;
     Ok(())
+}
+
+/// Of those that leave out choices or move accesses, a round takes one at most.
+fn choose_shortcuts(machine: &mut Machine<'_>) {
+    let may_narrow = machine.merges_states() && !machine.vm.reducer.levels.is_exposed(Location::NEGLECT);
+    let has_one_outcome =
+        may_narrow && machine.has_one_outcome.unwrap_or_else(|| one_outcome::is_proved(machine));
+    machine.has_one_outcome = Some(has_one_outcome);
+    if has_one_outcome || !machine.merges_states() {
+        return;
+    }
+    let reducer = &mut machine.vm.reducer;
+    if may_narrow && reducer.levels.is_exposed(Location::NARROWING) {
+        reducer.levels.adopt_uses();
+        reducer.notes_uses = true;
+    } else {
+        reducer.hastens = true;
+        reducer.early = reducer.levels.early().map_or(Early::Never, |locations| Early::At(locations.into()));
+    }
 }
 
 /// Rises whenever the setup must be run again.
@@ -93,6 +106,20 @@ fn study_first_step(vm: &mut Vm<'_>) {
         }
     }
     vm.reducer.head_starts = (0..vm.state.threads.count()).map(|index| head_start(vm, index)).collect();
+}
+
+/// Main has just come to its first join of a twin.
+#[cold]
+pub fn check_joins(vm: &mut Vm<'_>) {
+    if !matches!(vm.mode, Mode::Search) {
+        return;
+    }
+    let of_step = (std::mem::take(&mut vm.reducer.step_uses), vm.reducer.has_acted);
+    let ahead = look_past_joins(vm);
+    (vm.reducer.step_uses, vm.reducer.has_acted) = of_step;
+    if !vm.reducer.symmetry.is_kept_by(&ahead) {
+        vm.reducer.levels.expose(Location::IDENTITY);
+    }
 }
 
 fn look_past_joins(vm: &mut Vm<'_>) -> Lookahead {

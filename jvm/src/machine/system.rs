@@ -2,7 +2,7 @@
 
 use interleaf_scheduler::{Choice, Fault, Fingerprint, Step, System};
 
-use super::{Machine, narrowing, rounds};
+use super::{Machine, narrowing, one_outcome, rounds};
 use crate::exec::{Mark, Mode, Vm};
 use crate::jdk::Owner;
 use crate::location::Location;
@@ -17,6 +17,9 @@ impl System for Machine<'_> {
     #[inline]
     fn choices(&self, choices: &mut Vec<Choice>) {
         let (state, before) = (&self.vm.state, choices.len());
+        if self.has_ended_early() {
+            return;
+        }
         state.waits().list_choices(choices);
         if choices.len() == before {
             state.waits().list_long_timeouts(choices);
@@ -33,7 +36,8 @@ impl System for Machine<'_> {
         let (state, before) = (&self.vm.state, choices.len());
         state.waits().list_long_timeouts(choices);
         if choices.len() > before
-            && !state.threads.alive().any(|(index, thread)| state.waits().can_run(index, thread))
+            && (self.has_ended_early()
+                || !state.threads.alive().any(|(index, thread)| state.waits().can_run(index, thread)))
         {
             choices.truncate(before);
         }
@@ -41,6 +45,9 @@ impl System for Machine<'_> {
 
     fn step(&mut self, choice: Choice) -> Result<Step, Fault> {
         let step = self.vm.step(choice, |_, _| Ok(())).inspect_err(|_| self.vm.observed.clear())?;
+        if self.vm.reducer.symmetry.is_arriving && step == Step::Taken {
+            rounds::check_joins(&mut self.vm);
+        }
         if !self.vm.observed.is_empty() {
             let actions = std::mem::take(&mut self.vm.observed);
             let memory = self.listeners.hear(&actions, self.view());
@@ -85,6 +92,8 @@ impl System for Machine<'_> {
             setup_number,
             late_literals,
             merges_states,
+            ends_early,
+            has_one_outcome,
             setup_instructions,
             filtered: _,
         } = self;
@@ -98,6 +107,8 @@ impl System for Machine<'_> {
             setup_number: *setup_number,
             late_literals: *late_literals,
             merges_states: *merges_states,
+            ends_early: *ends_early,
+            has_one_outcome: *has_one_outcome,
             setup_instructions: *setup_instructions,
             filtered,
         }
@@ -135,11 +146,15 @@ impl System for Machine<'_> {
 
     #[inline]
     fn narrows(&self) -> bool {
-        self.vm.reducer.notes_uses
+        self.vm.reducer.notes_uses || self.has_one_outcome == Some(true)
     }
 
     fn narrow(&mut self, choices: &mut Vec<Choice>) {
-        narrowing::narrow(self, choices);
+        if self.has_one_outcome == Some(true) {
+            *choices = Vec::from_iter(one_outcome::pick(choices));
+        } else {
+            narrowing::narrow(self, choices);
+        }
     }
 
     fn stop_narrowing(&mut self) {

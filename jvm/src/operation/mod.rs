@@ -230,6 +230,8 @@ pub enum Detail {
     Queue(Ref),
     /// The steps within the actions of a family of library classes.
     Insides(Family),
+    /// Which of several equal threads is which.
+    Identities,
     /// The same, if the running thread could give up a wait with this timeout.
     Impatience(Family, Timeout),
     /// That an open latch is counted down.

@@ -30,7 +30,7 @@ impl Program {
     pub(crate) fn role(&self, method: &Method) -> Role {
         let class = self.class(method.class);
         match &method.body {
-            _ if self.users_host(class).is_some() => Role::Apart,
+            _ if self.users_host(class).is_some() || class.name == jdk::TASKS => Role::Apart,
             Body::File(file, _) if !file.is_overlay() && self.settings.has_library_actions() => {
                 let is_open = method.flags.contains(AccessFlags::PUBLIC)
                     && !method.is_static()

@@ -37,7 +37,7 @@ pub use activity::{Activity, LinkageError};
 pub use class::{Class, Field, Method, Shape};
 pub(crate) use compile::CALL_SITE_MARK;
 pub(crate) use defined::{BUILT_IN_LOADER, Bindings};
-pub(crate) use fate::Fate;
+pub(crate) use fate::{Content, Fate};
 pub(crate) use finder::{Found, is_jdk_module, read_limited, runtime_class};
 pub(crate) use known::{Known, LOADERS, VM};
 pub(crate) use load::Unloadable;
@@ -97,7 +97,7 @@ pub struct Program {
     versions: redefined::Versions,
     pub(crate) compression: compression::Histories,
     context_sites: Mutex<FxHashMap<Vec<u32>, Site>>,
-    fates: Mutex<FxHashMap<crate::code::Pc, Option<fate::Fate>>>,
+    fates: Mutex<FxHashMap<(crate::code::Pc, bool), Option<fate::Fate>>>,
     owners: owners::Owners,
     eternal_top: AtomicU32,
     code_top: AtomicU32,

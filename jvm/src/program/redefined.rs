@@ -25,6 +25,11 @@ pub(super) struct Versions {
 }
 
 impl Program {
+    /// Whether any execution so far has given a class new code.
+    pub(super) fn has_redefinitions(&self) -> bool {
+        !self.versions.changes.is_empty()
+    }
+
     /// The class file that an agent is given.
     pub(crate) fn file_for_agents(&self, class: &Class) -> Option<Vec<u8>> {
         let file = class.file.as_ref()?;

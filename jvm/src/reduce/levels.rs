@@ -8,6 +8,7 @@
 //! A level that is too low hides interleavings, and with them bugs. One that is too high only costs states.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -91,6 +92,8 @@ struct Learnt {
     uses: Uses,
     /// A property reads these. They stay free only as long as nothing writes them.
     observed: FxHashSet<Location>,
+    /// Whether each guarded location may be accessed early, as far as that has been tried.
+    early: FxHashMap<Location, bool>,
     /// Library classes to initialise before the search begins.
     preloads: Vec<ClassId>,
     /// The visible locations that change what the setup does.
@@ -121,6 +124,8 @@ pub struct Levels {
     tracked: Arc<Tracked>,
     /// What this round assumes that each thread may use.
     uses: Arc<Uses>,
+    /// The locations that a property was known to read as this round began.
+    observed: Arc<FxHashSet<Location>>,
     /// The round assumes no such thing, and only finds out whether that would pay.
     is_trial: bool,
 }
@@ -138,6 +143,7 @@ impl Levels {
             splits_actions: false,
             tracked: Arc::default(),
             uses: Arc::default(),
+            observed: Arc::default(),
             is_trial: false,
         }
     }
@@ -172,6 +178,7 @@ impl Levels {
         facts.is_stale.store(false, Ordering::Relaxed);
         self.standings.clear();
         self.tracked = Arc::new(learnt.tracked.clone());
+        self.observed = Arc::new(learnt.observed.clone());
         self.has_refuted = false;
         for (&location, &usage) in &learnt.promoted {
             let is_guarded = match usage {
@@ -332,7 +339,7 @@ impl Levels {
 
     /// For a property that reads a location: exposes it if it has been written, or else as soon as it is.
     pub fn observe(&self, location: Location) {
-        if self.is_exposed(location) {
+        if self.is_observed(location) {
             return;
         }
         let mut learnt = locked(&self.facts.learnt);
@@ -343,6 +350,45 @@ impl Levels {
         if learnt.observed.insert(location) && is_written {
             drop(learnt);
             self.expose(location);
+            // The uses that were learnt do not say who writes it.
+            self.facts.is_stale.fetch_or(self.is_exposed(Location::NARROWING), Ordering::Relaxed);
+        }
+    }
+
+    pub fn is_observed(&self, location: Location) -> bool {
+        self.observed.contains(&location)
+    }
+
+    /// Forgets which locations threads share, since that depends on whether main is watched while it runs alone.
+    pub fn forget_sharing(&self) {
+        let Learnt { users, promoted, racy, observed, from_setup, .. } = &mut *locked(&self.facts.learnt);
+        promoted.retain(|location, _| {
+            location.part().is_none() && *location >= Location::CLOCK
+                || racy.contains(location)
+                || from_setup.contains(location)
+        });
+        users.clear();
+        observed.clear();
+    }
+
+    /// The locations that may be accessed early, if any.
+    pub fn early(&self) -> Option<FxHashSet<Location>> {
+        let learnt = locked(&self.facts.learnt);
+        let allowed = learnt.early.iter().filter(|entry| *entry.1).map(|entry| *entry.0);
+        Some(FxHashSet::from_iter(allowed)).filter(|locations| !locations.is_empty())
+    }
+
+    /// From the next round on, unless it has been refuted.
+    pub fn allow_early(&self, location: Location) {
+        if let Entry::Vacant(new) = locked(&self.facts.learnt).early.entry(location) {
+            new.insert(true);
+            self.facts.is_stale.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn refute_early(&self, location: Location) {
+        if locked(&self.facts.learnt).early.insert(location, false) == Some(true) {
+            self.facts.is_stale.store(true, Ordering::Relaxed);
         }
     }
 

@@ -3,14 +3,17 @@
 
 mod assumption;
 mod deliberate;
+mod early;
 mod footprint;
 mod head_starts;
+mod labels;
 mod lens;
 mod levels;
 mod lock_order;
 mod movers;
 mod races;
 mod rules;
+mod strands;
 mod symmetry;
 mod twins;
 mod uses;
@@ -18,6 +21,7 @@ mod uses;
 use interleaf_scheduler::Choice;
 
 pub use assumption::Assumption;
+pub use early::Early;
 pub use footprint::Touch;
 pub use head_starts::HeadStart;
 pub use lens::Merging;
@@ -25,6 +29,7 @@ pub use levels::Levels;
 pub use movers::{Mover, Phase};
 pub use races::{Race, RacingAccess};
 pub use rules::{Actor, Ruling};
+pub use strands::{Situation, Strands};
 pub use symmetry::{Lookahead, Symmetry};
 pub use twins::Candidates;
 pub use uses::{Manner, Resource, Use};
@@ -33,7 +38,7 @@ use crate::ids::Ref;
 use crate::location::Location;
 use crate::operation::{Flow, Operation, What};
 use crate::program::{CodeMap, Program, Reduction};
-use crate::state::{State, Timeout};
+use crate::state::{Rewind, State, Timeout};
 use footprint::Footprints;
 use levels::{Level, Usage};
 use races::Races;
@@ -60,6 +65,11 @@ pub struct Reducer<'p> {
     pub head_starts: Vec<Option<HeadStart>>,
     /// Whether this round narrows its choices, and so must know what each step uses.
     pub notes_uses: bool,
+    /// Whether it runs a thread by itself that has only to get past a wait.
+    pub hastens: bool,
+    pub early: Early,
+    /// The mark of the state's early cells as the step began.
+    first_early: u32,
     /// Of the last step.
     pub step_uses: Vec<Use>,
     pub phase: Phase,
@@ -84,6 +94,9 @@ impl<'p> Reducer<'p> {
             symmetry: Symmetry::default(),
             head_starts: Vec::new(),
             notes_uses: false,
+            hastens: false,
+            early: Early::Never,
+            first_early: 0,
             step_uses: Vec::new(),
             phase: Phase::Open,
             has_acted: false,
@@ -103,6 +116,9 @@ impl<'p> Reducer<'p> {
             symmetry,
             head_starts,
             notes_uses,
+            hastens,
+            early,
+            first_early: _,
             step_uses: _,
             phase: _,
             has_acted: _,
@@ -117,6 +133,8 @@ impl<'p> Reducer<'p> {
             symmetry: symmetry.clone(),
             head_starts: head_starts.clone(),
             notes_uses: *notes_uses,
+            hastens: *hastens,
+            early: early.clone(),
             ..Reducer::new(levels.clone())
         }
     }
@@ -181,6 +199,11 @@ impl<'p> Reducer<'p> {
     /// Takes the operation last ruled on into the step, if it fits. It may belong to an `action` of the library's.
     #[inline(always)]
     pub fn admit(&mut self, state: &mut State<'_>, actor: &Actor, mover: Mover, action: Option<u32>) -> bool {
+        if !matches!(self.early, Early::Never)
+            && let Some(fits) = self.admit_early(state, actor.thread, mover, action)
+        {
+            return fits;
+        }
         let thread = &state.threads[actor.thread];
         let is_in_section = thread.atomic_depth > 0;
         let floor = state.objects.heap.floor;
@@ -218,6 +241,29 @@ impl<'p> Reducer<'p> {
         true
     }
 
+    /// `None` if the operation is not early, and the step has made none that is.
+    #[inline(never)]
+    fn admit_early(
+        &mut self,
+        state: &mut State<'_>,
+        thread: u32,
+        mover: Mover,
+        action: Option<u32>,
+    ) -> Option<bool> {
+        let Reducer { levels, early, first_early, pending, phase, .. } = self;
+        let own = state.threads[thread];
+        if !own.is_ahead {
+            *first_early = state.early.mark();
+        }
+        Early::check(levels, state, thread, &pending.touches, *first_early);
+        let is_late = *phase == Phase::Committed && mover == Mover::Plain;
+        let is_alone = action.is_none() && own.atomic_depth == 0 && !own.is_exclusive;
+        if is_late && is_alone && early.admit(levels, state, thread, &pending.touches, *first_early) {
+            return Some(true);
+        }
+        own.is_ahead.then_some(false)
+    }
+
     /// What `rule` and `admit` come to for the commonest accesses, when nothing else attends to them: whether the
     /// access fits the step. `None` if it is neither guarded nor volatile and visible, and so needs the rules.
     #[inline(always)]
@@ -243,7 +289,7 @@ impl<'p> Reducer<'p> {
     pub fn note_use(&mut self, thread: u32, used: Use) {
         if self.step_uses.last() != Some(&used) {
             self.step_uses.push(used);
-            self.levels.note_use(self.symmetry.family_of(thread).next().unwrap_or(thread), used);
+            self.levels.note_use(self.symmetry.first_twin(thread), used);
         }
     }
 

@@ -4,10 +4,12 @@
 //!
 //! - Each twin works on a private copy of the objects that only its task leads to. These are young, and so
 //!   hashed by content.
+//! - A twin that differs from the others in its [labels](super::labels) runs the first one's task instead.
 //! - Anything that could tell twins apart, such as `currentThread` in one or `interrupt` on one, refutes
 //!   the symmetry, and the next round does without it. A way to tell that the rules overlook hides bugs.
-//! - Main may join twins, if it does nothing that others could see between those joins. It is then held
-//!   back until they have all ended, or nothing else can run.
+//! - Main may join twins, if it does nothing that others could see between those joins. It rests as it arrives
+//!   at the first, where a look ahead checks that. It is then held back until they have all ended, or nothing else
+//!   can run.
 //! - A twin that holds a lock keeps its place, since the lock names it.
 
 use interleaf_classfile::arithmetic::Word;
@@ -20,15 +22,27 @@ use crate::state::{Header, MAIN, Objects, Threads, Until};
 /// would not do, since a recording moves no objects.
 pub type Way = (usize, u32);
 
+/// How a twin comes to run on the same objects as the others.
+#[derive(Clone)]
+pub enum Start {
+    /// It copies its task, and the further objects to which these ways lead.
+    WithCopy(Vec<Way>),
+    AsFirstTwin,
+}
+
 #[derive(Clone, Default)]
 pub struct Symmetry {
     /// Each set of twins, by index.
     families: Vec<Vec<u32>>,
-    /// For each twin that copies its task, the way to each further object that it copies.
-    private: FxHashMap<u32, Vec<Way>>,
+    /// For the twins that do not simply run their tasks.
+    starts: FxHashMap<u32, Start>,
     /// The twins that main joins.
     joined: Vec<u32>,
     lookahead: Option<Lookahead>,
+    /// Whether the running step has come to the first of those joins, and must end there.
+    pub is_arriving: bool,
+    /// Whether it began at a join.
+    began_at: Option<u32>,
 }
 
 /// What main does next, as far as its actions are free.
@@ -52,8 +66,20 @@ pub enum Passage {
 }
 
 impl Symmetry {
-    pub(super) fn new(families: Vec<Vec<u32>>, private: FxHashMap<u32, Vec<Way>>, joined: Vec<u32>) -> Self {
-        Symmetry { families, private, joined, lookahead: None }
+    pub(super) fn new(families: Vec<Vec<u32>>, starts: FxHashMap<u32, Start>, joined: Vec<u32>) -> Self {
+        Symmetry { families, starts, joined, ..Symmetry::default() }
+    }
+
+    /// For a step of a thread that has been resting until this.
+    #[inline]
+    pub fn begin_step(&mut self, until: Until) {
+        self.is_arriving = false;
+        self.began_at = if let Until::Ended(index) = until { Some(index) } else { None };
+    }
+
+    /// Whether a look ahead has shown that main treats alike all the twins that it is to join.
+    pub fn is_kept_by(&self, ahead: &Lookahead) -> bool {
+        !ahead.tells_apart && self.joined.iter().all(|twin| ahead.joined.contains(twin))
     }
 
     pub(super) fn families(&self) -> &[Vec<u32>] {
@@ -96,14 +122,16 @@ impl Symmetry {
 
     pub(super) fn pass_join(&mut self, threads: &Threads, joiner: u32, joined: u32) -> Passage {
         let Some(Lookahead { joined: passed, .. }) = &mut self.lookahead else {
-            return if joiner == MAIN && self.joined.contains(&joined) {
-                Passage::Alike
-            } else {
-                Passage::TellsApart
-            };
+            if joiner != MAIN || !self.joined.contains(&joined) {
+                return Passage::TellsApart;
+            }
+            self.is_arriving =
+                self.began_at != Some(joined) && self.joined.iter().all(|&twin| !threads[twin].is_joined);
+            return Passage::Alike;
         };
         passed.push(joined);
-        let has_more = threads.alive().any(|(index, _)| index != MAIN && !passed.contains(&index));
+        let mut awaited = threads.alive().map(|alive| alive.0).chain(self.joined.iter().copied());
+        let has_more = awaited.any(|index| index != MAIN && !passed.contains(&index));
         if has_more { Passage::Pretended } else { Passage::LookIsOver }
     }
 
@@ -115,12 +143,26 @@ impl Symmetry {
     }
 
     pub fn copies_task(&self, thread: u32) -> bool {
-        self.private.contains_key(&thread)
+        matches!(self.starts.get(&thread), Some(Start::WithCopy(_)))
+    }
+
+    /// The thread whose `Thread` or task this one runs in the search.
+    pub fn model_of(&self, thread: u32) -> u32 {
+        if matches!(self.starts.get(&thread), Some(Start::AsFirstTwin)) {
+            self.first_twin(thread)
+        } else {
+            thread
+        }
+    }
+
+    /// The thread itself, if it has no twin.
+    pub fn first_twin(&self, thread: u32) -> u32 {
+        self.family_of(thread).next().unwrap_or(thread)
     }
 
     /// The task for a thread that starts: a twin's own copy, or else the one that it was given.
     pub fn own_task(&self, objects: &mut Objects<'_>, thread: u32, task: Ref) -> Ref {
-        let Some(ways) = self.private.get(&thread) else { return task };
+        let Some(Start::WithCopy(ways)) = self.starts.get(&thread) else { return task };
         let mut private = vec![task];
         for &(holder, slot) in ways {
             private.push(objects.heap.get_ref(private[holder], slot));

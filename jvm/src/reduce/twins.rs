@@ -1,10 +1,10 @@
 //! Finds the [twins](super::symmetry) in the state after the first step.
 
 use interleaf_classfile::arithmetic::Word;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::symmetry::Way;
-use super::{Levels, Symmetry};
+use super::symmetry::{Start, Way};
+use super::{Levels, Symmetry, labels};
 use crate::ids::Ref;
 use crate::location::Location;
 use crate::program::layout::ETERNAL_WORDS;
@@ -17,7 +17,10 @@ struct Candidate {
     thread: u32,
     /// The object that refers to the task.
     holder: Ref,
+    /// The thread itself, if it is of a subclass.
     task: Ref,
+    /// What it depends on, if it can run the task of a twin with other labels.
+    essence: Option<Vec<u64>>,
     /// The objects that nothing but the task leads to, in the order in which a walk meets them.
     private: Vec<Ref>,
 }
@@ -31,18 +34,30 @@ impl Candidates {
         }
         let mut candidates = Vec::new();
         for (index, thread) in state.threads.alive().filter(|&(index, _)| index != MAIN) {
-            let is_ordinary = objects.class_of(thread.object).name == "java/lang/Thread"
-                && !thread.has_permit
-                && !objects.is_interrupted(thread.object)
-                && objects.field_object(thread.object, "container").is_none();
-            if let Some((holder, task)) = objects.task_of(thread.object).filter(|_| is_ordinary) {
-                candidates.push(Candidate { thread: index, holder, task, private: Vec::new() });
+            let object = thread.object;
+            let is_ordinary = !thread.has_permit
+                && !objects.is_interrupted(object)
+                && objects.field_object(object, "container").is_none();
+            let is_subclass = objects.class_of(object).name != "java/lang/Thread";
+            let task = if is_subclass { Some((object, object)) } else { objects.task_of(object) };
+            if let Some((holder, task)) = task.filter(|_| is_ordinary) {
+                candidates.push(Candidate {
+                    thread: index,
+                    holder,
+                    task,
+                    essence: None,
+                    private: Vec::new(),
+                });
             }
         }
-        let mut classes: Vec<_> = candidates.iter().map(|one| objects.class_of(one.task).id).collect();
-        classes.sort_unstable();
-        classes.windows(2).find(|pair| pair[0] == pair[1])?;
+        let kind = |one: &Candidate| (objects.class_of(one.task).id, one.is_subclass());
+        candidates.sort_by_key(kind);
+        candidates.windows(2).find(|pair| kind(&pair[0]) == kind(&pair[1]))?;
         find_private_objects(state, levels, &mut candidates);
+        for group in candidates.chunk_by_mut(|one, other| kind(one) == kind(other)) {
+            look_past_labels(objects, levels, group);
+        }
+        candidates.retain(|one| one.essence.is_some() || !one.is_subclass());
         Some(Candidates(candidates))
     }
 
@@ -51,7 +66,8 @@ impl Candidates {
         let mut families: FxHashMap<_, Vec<u32>> = FxHashMap::default();
         for one in &self.0 {
             let kind = (
-                describe(&state.objects, one),
+                (state.objects.class_of(one.task).id, one.is_subclass()),
+                one.essence.clone().unwrap_or_else(|| describe(&state.objects, one)),
                 state.threads[one.thread].is_daemon,
                 state.objects.stack_size(state.threads[one.thread].object),
                 joined.contains(&one.thread),
@@ -61,15 +77,50 @@ impl Candidates {
         let mut families: Vec<_> = families.into_values().filter(|family| family.len() > 1).collect();
         families.sort_unstable();
         let is_twin = |index: &u32| families.iter().any(|family| family.contains(index));
-        let copying = self.0.iter().filter(|one| is_twin(&one.thread) && !one.private.is_empty());
-        let private = copying.map(|one| (one.thread, ways_to(&state.objects, &one.private))).collect();
+        let start = |one: &Candidate| match one.essence {
+            Some(_) => Some((one.thread, Start::AsFirstTwin)),
+            None if one.private.is_empty() => None,
+            None => Some((one.thread, Start::WithCopy(ways_to(&state.objects, &one.private)))),
+        };
+        let starts = self.0.iter().filter(|one| is_twin(&one.thread)).filter_map(start).collect();
         joined.retain(is_twin);
-        Symmetry::new(families, private, joined)
+        if joined.is_empty() {
+            // It may join them later.
+            joined = families.concat();
+        }
+        Symmetry::new(families, starts, joined)
+    }
+}
+
+impl Candidate {
+    fn is_subclass(&self) -> bool {
+        self.holder == self.task
+    }
+}
+
+/// Gives these candidates of one class their essences, if more of them are then alike.
+fn look_past_labels(objects: &Objects<'_>, levels: &Levels, group: &mut [Candidate]) {
+    let count = |kinds: &[Vec<u64>]| FxHashSet::from_iter(kinds).len();
+    let kinds = if group[0].is_subclass() {
+        group.len()
+    } else {
+        count(&Vec::from_iter(group.iter().map(|one| describe(objects, one))))
+    };
+    let tasks = Vec::from_iter(group.iter().map(|one| one.task));
+    // An interrupt of a `Thread` that is only a task would tell nobody apart.
+    let is_thread = objects.program.extends(objects.class_of(tasks[0]), "java/lang/Thread");
+    let essences = (kinds > 1 && is_thread == group[0].is_subclass())
+        .then(|| labels::essences(objects, levels, &tasks))
+        .flatten();
+    for (one, essence) in group.iter_mut().zip(essences.filter(|all| count(all) < kinds).unwrap_or_default())
+    {
+        one.essence = Some(essence);
     }
 }
 
 fn find_private_objects(state: &State<'_>, levels: &Levels, candidates: &mut [Candidate]) {
-    let tasks: Vec<_> = candidates.iter().map(|one| (one.holder, one.task)).collect();
+    let with_tasks = candidates.iter().filter(|one| !one.is_subclass());
+    let tasks: Vec<_> = with_tasks.map(|one| (one.holder, one.task)).collect();
     let is_no_task = |holder, object| !tasks.contains(&(holder, object));
     let mut public = Reach::new(&state.objects);
     public.add(Reach::roots(state), is_no_task);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::ids::Ref;
 use crate::location::Location;
 use crate::operation::{Access, OnLock, OnThread, Operation};
-use crate::reduce::Mover;
+use crate::reduce::{Levels, Mover};
 use crate::state::{Cell, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +21,8 @@ pub enum Resource {
     Many(Location),
     /// The number of the next thread.
     Starts,
+    /// All that an invariant reads, whose changes must keep their order.
+    Observed,
     /// Whatever is not told apart, such as the clock, a permit or an interrupt. It conflicts with every step.
     Everything,
 }
@@ -59,6 +61,20 @@ pub struct Use(pub Resource, pub Manner);
 
 impl Use {
     pub const EVERYTHING: Use = Use(Resource::Everything, Manner::Change);
+
+    /// The one that an operation has besides, if it may change what an invariant reads.
+    pub fn of_observed(levels: &Levels, operation: &Operation, mover: Mover) -> Option<Use> {
+        let changes = match operation {
+            Operation::Access(access) => {
+                Manner::of(access, mover, || false) != Manner::Read
+                    && levels.is_observed(access.cell.location)
+            }
+            Operation::Lock(..) => mover == Mover::Visible,
+            Operation::Class(..) => true,
+            _ => false,
+        };
+        changes.then_some(Use(Resource::Observed, Manner::Change))
+    }
 
     /// Lists those of an operation that is not free. A release commutes with all that others can do before it.
     /// `drops_result` is only asked of an addition.

@@ -20,7 +20,8 @@ impl Collector {
     /// `other_roots` passes each reference that lies outside the state through the function that it is given.
     pub fn collect(&mut self, state: &mut State<'_>, other_roots: impl FnOnce(&mut dyn FnMut(Ref) -> Ref)) {
         // Saved frames and the listeners' memories were made by earlier steps.
-        let State { objects, threads, weak, frames: _, memories: _, globals: _, variation: _ } = state;
+        let State { objects, threads, weak, frames: _, memories: _, early: _, globals: _, variation: _ } =
+            state;
         other_roots(&mut |object| self.evacuate(objects, object));
         for index in 0..objects.heap.written().len() {
             let written = objects.heap.written()[index];

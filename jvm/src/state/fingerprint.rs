@@ -121,7 +121,7 @@ impl Walk {
     /// With `FILTERS`, the fields of young objects that are marked `@FilterField` are left out.
     #[inline]
     pub fn hash_state<const FILTERS: bool>(&mut self, state: &State<'_>, lens: &impl Lens) -> Fingerprint {
-        let State { objects, threads, frames, globals, memories, weak, variation } = state;
+        let State { objects, threads, frames, globals, memories, weak, early, variation } = state;
         // These change only before the first branch, which the end of the old objects tells, or name the path.
         let Globals { clock, lag, stage: _, early_hashes: _, initial_top: _, first_top: _, path: _ } =
             *globals;
@@ -133,6 +133,9 @@ impl Walk {
         }
         let shape = u64::from(threads.count()) << 32 | u64::from(heap.old_top);
         self.words.extend([heap.old_hash as u64, (heap.old_hash >> 64) as u64, clock, shape]);
+        if let Some(hash) = early.hash() {
+            self.words.extend([hash as u64, (hash >> 64) as u64]);
+        }
         for place in 0..threads.count() {
             let (index, thread, stack) = lens.thread(place);
             // An old `Thread` is the same in every state, and would only tell twins apart.

@@ -5,6 +5,7 @@
 
 mod collect;
 mod deadlines;
+mod early;
 mod eternal;
 mod failures;
 mod filter;
@@ -40,6 +41,7 @@ pub use value::{Cell, Value};
 pub use waits::{FIRE, Status, Waits, ring_from};
 
 use crate::program::{Change, Program, Variation};
+use early::EarlyCells;
 use frames::{SavedFrames, SavedMark};
 use weak::WeakMemory;
 
@@ -101,6 +103,7 @@ pub struct State<'p> {
     pub globals: Globals,
     pub memories: Memories,
     pub weak: WeakMemory,
+    pub early: EarlyCells,
     /// It never changes.
     pub variation: Variation,
 }
@@ -113,6 +116,7 @@ pub struct StateMark {
     globals: Globals,
     memories: u32,
     weak: u32,
+    early: u32,
 }
 
 impl<'p> State<'p> {
@@ -124,13 +128,14 @@ impl<'p> State<'p> {
             globals: Globals::default(),
             memories: Memories::default(),
             weak: WeakMemory::default(),
+            early: EarlyCells::default(),
             variation,
         }
     }
 
     /// A copy for another worker, between steps.
     pub fn fork(&self) -> Self {
-        let State { objects, threads, frames, globals, memories, weak, variation } = self;
+        let State { objects, threads, frames, globals, memories, weak, early, variation } = self;
         State {
             objects: Objects::new(objects.program, objects.heap.fork(objects.program.eternal_top())),
             threads: threads.clone(),
@@ -138,6 +143,7 @@ impl<'p> State<'p> {
             globals: *globals,
             memories: memories.clone(),
             weak: weak.clone(),
+            early: early.clone(),
             variation: *variation,
         }
     }
@@ -165,7 +171,7 @@ impl Rewind for State<'_> {
 
     #[inline]
     fn mark(&self) -> StateMark {
-        let State { objects, threads, frames, globals, memories, weak, variation: _ } = self;
+        let State { objects, threads, frames, globals, memories, weak, early, variation: _ } = self;
         StateMark {
             heap: objects.heap.mark(),
             threads: threads.mark(),
@@ -173,32 +179,40 @@ impl Rewind for State<'_> {
             globals: *globals,
             memories: memories.mark(),
             weak: weak.mark(),
+            early: early.mark(),
         }
     }
 
     #[inline]
     fn rewind(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals, memories, weak, variation: _ } = self;
+        let State { objects, threads, frames, globals, memories, weak, early, variation: _ } = self;
         objects.heap.rewind(&mark.heap);
         threads.rewind(&mark.threads);
         frames.rewind(mark.frames);
         *globals = mark.globals;
         memories.rewind(&mark.memories);
         weak.rewind(&mark.weak);
+        early.rewind(&mark.early);
     }
 
     fn condense(&mut self, mark: &StateMark) {
-        let State { objects, threads, frames, globals: _, memories, weak, variation: _ } = self;
+        let State { objects, threads, frames, globals: _, memories, weak, early, variation: _ } = self;
         objects.heap.condense(&mark.heap);
         threads.condense(&mark.threads);
         frames.condense(mark.frames, threads.tops_mut());
         memories.condense(&mark.memories);
         weak.condense(&mark.weak);
+        early.condense(&mark.early);
     }
 
     #[inline]
     fn bytes(&self) -> usize {
-        let State { objects, threads, frames, globals: _, memories, weak, variation: _ } = self;
-        objects.heap.bytes() + threads.bytes() + frames.bytes() + memories.bytes() + weak.bytes()
+        let State { objects, threads, frames, globals: _, memories, weak, early, variation: _ } = self;
+        objects.heap.bytes()
+            + threads.bytes()
+            + frames.bytes()
+            + memories.bytes()
+            + weak.bytes()
+            + early.bytes()
     }
 }

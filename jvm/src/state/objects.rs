@@ -80,14 +80,27 @@ impl<'p> Objects<'p> {
         Initialization::is_done(self.heap.get(mirror, mirror::INIT_STATE))
     }
 
-    /// Whether `System.out` and `System.err` are still the machine's, which the program cannot read back.
+    /// Whether `System.out` and `System.err` are still the machine's, which the program cannot read back. Once any
+    /// execution has replaced one, a stream that was read from there may be the program's own.
     pub(crate) fn has_own_console(&self) -> bool {
-        ["out", "err"].into_iter().all(|name| {
-            let stream =
-                self.program.named_field("java/lang/System", name).map(|field| self.static_cell(field));
-            matches!(stream.map(|cell| self.value_at(cell)), Ok(Value::Ref(stream))
+        // A method is compiled for its first call.
+        let has_run = |name| {
+            self.program
+                .named_method("java/lang/System", name)
+                .is_ok_and(|method| method.code.get().is_some())
+        };
+        !["setOut", "setErr"].into_iter().any(has_run)
+            && ["out", "err"].into_iter().all(|name| {
+                let stream =
+                    self.program.named_field("java/lang/System", name).map(|field| self.static_cell(field));
+                matches!(stream.map(|cell| self.value_at(cell)), Ok(Value::Ref(stream))
                 if !stream.is_null() && self.class_of(stream).origin == Origin::Runtime)
-        })
+            })
+    }
+
+    /// Whether no verdict or outcome depends on what is printed.
+    pub(crate) fn discards_output(&self) -> bool {
+        !self.program.settings.output_is_state && self.has_own_console()
     }
 
     pub(crate) fn holds_ref(&self, cell: Cell) -> bool {

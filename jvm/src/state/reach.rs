@@ -19,7 +19,7 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     /// What the threads and the static fields refer to.
     pub fn roots(state: &State<'_>) -> Vec<Ref> {
-        let State { objects, threads, frames, memories, weak, globals: _, variation: _ } = state;
+        let State { objects, threads, frames, memories, weak, early: _, globals: _, variation: _ } = state;
         let mut roots: Vec<_> =
             memories.current().iter().flat_map(|memory| &memory.objects).copied().collect();
         roots.extend(weak.current().into_iter().flat_map(|ledger| ledger.refs_in(..)));

@@ -41,6 +41,8 @@ pub struct Thread {
     pub is_suspended: bool,
     /// It has ended, and some thread has waited for that.
     pub is_joined: bool,
+    /// Its last step made accesses that would have begun the next.
+    pub is_ahead: bool,
 }
 
 impl Thread {
@@ -87,10 +89,11 @@ impl Thread {
             has_permit,
             is_suspended,
             is_joined,
+            is_ahead,
         } = *self;
         let times = [elapsed, remaining.map_or(0, |nanos| nanos + 1)];
         // The rest of `need` follows from the stack.
-        let flags = [is_exclusive, is_daemon, has_permit, is_suspended, is_joined, need.is_known()];
+        let flags = [is_exclusive, is_daemon, has_permit, is_suspended, is_joined, is_ahead, need.is_known()];
         let flags =
             flags.into_iter().fold(u64::from(times != [0, 0]), |word, flag| word << 1 | u64::from(flag));
         let depths = u64::from(atomic_depth) << 8 | u64::from(quiet_depth);

@@ -9,10 +9,11 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::View;
 use crate::code::Pc;
 use crate::ids::{ClassId, Ref};
+use crate::jdk;
 use crate::location::Location;
 use crate::program::layout::HEADER_WORDS;
 use crate::program::{Class, Field, Shape};
-use crate::state::State;
+use crate::state::{State, Thread};
 
 /// A census gives up on a heap after this many objects.
 const MAX_OBJECTS: usize = 100_000;
@@ -35,6 +36,8 @@ pub enum Variable {
     StackDepth,
     ThreadsStarted,
     Clock,
+    /// The states of all random generators.
+    Draws,
 }
 
 impl Variable {
@@ -55,6 +58,7 @@ impl Variable {
             Variable::StackDepth => "the depth of a call stack".into(),
             Variable::ThreadsStarted => "the number of threads started".into(),
             Variable::Clock => "the clock".into(),
+            Variable::Draws => "the random generators".into(),
         }
     }
 }
@@ -94,11 +98,17 @@ pub fn census(view: View<'_, '_>) -> Vec<(Variable, u64)> {
         read_fields(class.mirror, class, true);
     }
     let mut classes = Vec::new();
+    let drawn = |thread: &Thread| view.heap.get(thread.object, view.program.known.thread_numbers_drawn);
+    let mut draws: u64 = threads.alive().filter(|own| !own.1.object.is_null()).map(|own| drawn(own.1)).sum();
     for object in view.reachable().into_iter().take(MAX_OBJECTS) {
         let class = view.class_of(object);
         view.program.lineage(class).filter(is_users).for_each(|class| read_fields(object, class, false));
+        if jdk::GENERATORS.iter().any(|generator| view.program.extends(class, generator)) {
+            draws = draws.wrapping_add(contents_digest(view, object).unwrap_or_default());
+        }
         classes.extend(Some(class).filter(is_users).map(|class| class.id));
     }
+    readings.push((Variable::Draws, draws));
     classes.sort_unstable();
     let instances = |alike: &[ClassId]| (Variable::Instances(alike[0]), alike.len() as u64);
     readings.extend(classes.chunk_by(PartialEq::eq).map(instances));

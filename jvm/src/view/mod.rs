@@ -183,6 +183,11 @@ impl<'a, 'p> View<'a, 'p> {
         Reach::new(&self).add(Reach::roots(&self.vm.state), |_, _| true)
     }
 
+    /// How many of those each fingerprint must go through.
+    pub fn young_objects(self) -> usize {
+        self.reachable().into_iter().filter(|object| object.0 >= self.heap.old_top).count()
+    }
+
     /// The locations that were seen to race, the JDK's deliberate races aside. A complete search with
     /// `Reduction::Full` that finds none shows that the program has no data race.
     pub fn racy_locations(self) -> Vec<Location> {

@@ -136,18 +136,23 @@ pub struct Search<'p> {
 }
 
 pub fn explore<'p>(machine: Machine<'p>, class: &str, jobs: usize, budget: Option<Budget>) -> Search<'p> {
-    let observes_races = machine.program.settings.observed.races;
-    let collector = Collector { class, behaviour: Mutex::default(), observes_races };
+    explore_as(machine, class, options(jobs, budget))
+}
+
+/// Tries to narrow at once.
+pub fn options(jobs: usize, budget: Option<Budget>) -> Options {
     let limits = Limits {
         max_new_states: budget.map(|budget| budget.states),
         max_instructions: budget.map(|budget| budget.instructions),
         ..Limits::default()
     };
-    let outcome = search(
-        machine,
-        &[&collector],
-        &Options { jobs, solo_steps: 0, always_narrows: true, limits, ..Options::default() },
-    );
+    Options { jobs, solo_steps: 0, always_narrows: true, limits, ..Options::default() }
+}
+
+pub fn explore_as<'p>(machine: Machine<'p>, class: &str, options: Options) -> Search<'p> {
+    let observes_races = machine.program.settings.observed.races;
+    let collector = Collector { class, behaviour: Mutex::default(), observes_races };
+    let outcome = search(machine, &[&collector], &options);
     let is_complete = match outcome.ending {
         Ending::Exhausted => true,
         Ending::Cut(_) => false,

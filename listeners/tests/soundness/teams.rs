@@ -1,13 +1,17 @@
 //! Programs of several threads that share little must keep their violations, races and outcomes when the search
 //! puts threads off, joins signals to their steps, and runs library calls as actions.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use interleaf_jvm::{Observed, Reduction, Settings};
+use interleaf_scheduler::Options;
 
 use crate::batch::{Batch, launch};
 use crate::campaign::seeds;
-use crate::explore::explore;
-use crate::reference::{budget, search_by_default};
+use crate::explore::{explore, explore_as, options};
+use crate::reference::budget;
+use crate::template::fill;
 
 /// `#` is one of a few objects of its kind, and `@` a small number.
 const STATEMENTS: [&[&str]; 12] = [
@@ -77,17 +81,10 @@ fn body(rng: &mut Rng, kinds: &[&[&str]], thread: usize) -> String {
     let mut text = String::from("int r = 0; ");
     for _ in 0..rng.usize(1..=2) {
         let kind = *rng.choice(kinds).unwrap();
-        let mut statement = rng.choice(kind).unwrap().to_string();
-        while let Some(place) = statement.find(['#', '@']) {
-            let number =
-                if &statement[place..=place] == "#" && rng.u8(..5) > 0 { home } else { rng.usize(..3) };
-            statement.replace_range(place..=place, &number.to_string());
-        }
-        while let Some((before, rest)) = statement.split_once("$[") {
-            let (options, after) = rest.split_once(']').unwrap();
-            statement = format!("{before}{}{after}", rng.choice(Vec::from_iter(options.split('|'))).unwrap());
-        }
-        text += &statement;
+        let statement = rng.choice(kind).unwrap();
+        let number =
+            |rng: &mut Rng, mark: &str| if mark == "#" && rng.u8(..5) > 0 { home } else { rng.usize(..3) };
+        text += &fill(rng, statement, number);
     }
     text + &format!(" result{thread} = r;")
 }
@@ -111,8 +108,14 @@ public class Team{seed} {{ {MEMBERS}public static void main(String[] args) throw
 
 #[test]
 fn putting_threads_off_keeps_violations_races_and_outcomes() {
+    compare(source, 0..150, true);
+}
+
+/// The last round of the default search must agree with a search that has few of its reductions.
+pub fn compare(source: fn(u64) -> (String, String), sample: Range<u64>, always_narrows: bool) {
     let (mut states, mut failures, mut too_large) = ([0, 0], 0, 0);
-    let seeds = Vec::from_iter(seeds().unwrap_or(0..150));
+    let seeds = Vec::from_iter(seeds().unwrap_or(sample));
+    let options = || Options { always_narrows, ..options(1, budget()) };
     for seeds in seeds.chunks(500) {
         let batch = Batch::of_sources(seeds.iter().map(|&seed| source(seed)), &[]);
         let settings =
@@ -122,7 +125,8 @@ fn putting_threads_off_keeps_violations_races_and_outcomes() {
             batch.open(Settings { reduction: Reduction::Contended, library_actions: false, ..settings() });
         for (name, text) in seeds.iter().map(|&seed| source(seed)) {
             let expected = explore(launch(&plain, &name).unwrap(), &name, 1, budget());
-            let found = search_by_default(&reduced, &name);
+            let learning = explore_as(launch(&reduced, &name).unwrap(), &name, options());
+            let found = explore_as(learning.machine, &name, options());
             if !expected.is_complete || !found.is_complete {
                 too_large += 1;
             } else if found.behaviour != expected.behaviour {

@@ -26,7 +26,7 @@ public final class Lifecycle {
 
     static void runThread() {
         try {
-            Vm.self().run();
+            Vm.model().run();
         } catch (Throwable failure) {
             uncaught(failure);
         }

@@ -57,6 +57,8 @@ public final class Vm {
 
     /** The running thread, for code that treats all threads alike. */
     public static native Thread self();
+    /** The same, or a twin that differs from it only in what it prints. */
+    static native Thread model();
     public static native boolean isVirtual(Thread thread);
     public static native Runnable task(Thread thread);
     public static native void start(Thread thread, boolean daemon);
@@ -92,6 +94,10 @@ public final class Vm {
     /** Goes on only in a round in which it does. */
     public static native void needQueue(Object synchronizer);
     public static native void interleavePools();
+    /** The same, unless it is the pool that takes. */
+    public static native void takeFromPoolsQueue();
+    /** Whether a `FutureTask` has a runner or an outcome. Asking is no action, so only a refutation may follow. */
+    public static native boolean hasBegun(Object future);
     public static native void interleaveFutures();
     public static native void interleaveSynchronizers();
     public static native void noteSpareCount();

@@ -76,8 +76,7 @@ impl<'p> Vm<'p> {
             !is_watched
                 && !fate.may_throw
                 && !self.state.objects.holds_ref(cell)
-                && (!fate.is_printed
-                    || self.state.objects.has_own_console() && !self.program.has_replaced_console())
+                && (!fate.is_printed || self.state.objects.has_own_console())
         };
         let fates = fates.map(|fate| fate.filter(is_idle));
         let last = fates.enumerate().find(|(_, fate)| fate.is_none_or(|fate| !fate.is_returned));

@@ -5,7 +5,7 @@ use interleaf_classfile::arithmetic::Word;
 use super::{Native, Table};
 use crate::exec::Env;
 use crate::ids::{MethodId, Ref};
-use crate::jdk::{Family, Role};
+use crate::jdk::{FUTURE_TASK, Family, Role};
 use crate::operation::{Detail, Flow, OnClock, OnRun, Operation, Stop};
 use crate::program::{Position, VM};
 use crate::reduce::Assumption;
@@ -20,10 +20,19 @@ pub const NATIVES: Table = &[(
         ("addDeadline", native!(|env, task: Ref| env.commit(Operation::Clock(OnClock::AddDeadline(task))))),
         ("enterAction", native!(|env| env.enter_action())),
         ("endAction", native!(|env| env.end_action())),
+        (
+            "beginDuty",
+            native!(
+                |env, receiver: Ref, argument: Ref, timeout: i64| env.begin_duty(receiver, argument, timeout)
+            ),
+        ),
+        ("endDuty", native!(|env| env.end_duty())),
         ("lookInside", native!(look_inside)),
         ("traverse", native!(traverse)),
         ("inspect", native!(inspect)),
         ("interleavePools", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Queues))))),
+        ("takeFromPoolsQueue", native!(take_from_pools_queue)),
+        ("hasBegun", native!(has_begun)),
         ("interleaveFutures", native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Futures))))),
         (
             "interleaveSynchronizers",
@@ -69,15 +78,28 @@ fn inspect(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
 }
 
 fn traverse(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
-    let code = env.stack().code;
-    let mut roles = env.stack().pcs().map(|pc| code.code_at(pc).role).take_while(|&role| role != Role::Apart);
     // Only a pool looks into its queue. A map that is looked into within an action is some key or value.
-    let is_in_action =
-        family == Family::Queues as u32 && roles.any(|role| role == Role::Action(Family::Queues));
-    drop(roles);
+    let is_in_action = family == Family::Queues as u32 && nested_queue_actions(env) > 0;
     let is_hidden =
         is_in_action || env.own().quiet_depth > 0 || env.threads().has_outlived_all(env.current());
     if is_hidden { Ok(0) } else { look_inside(env, object, family) }
+}
+
+fn has_begun(env: &mut Env<'_, '_>, future: Ref) -> Flow<bool> {
+    let (program, heap) = (env.program(), &env.objects().heap);
+    let is_set = |name| program.named_field(FUTURE_TASK, name).map(|field| heap.get(future, field.slot) != 0);
+    Ok(is_set("state")? || is_set("runner")?)
+}
+
+fn take_from_pools_queue(env: &mut Env<'_, '_>) -> Flow<u64> {
+    let is_by_pool = nested_queue_actions(env) > 1;
+    if is_by_pool { Ok(0) } else { env.commit(Operation::Track(Detail::Insides(Family::Queues))) }
+}
+
+fn nested_queue_actions(env: &Env<'_, '_>) -> usize {
+    let stack = env.stack();
+    let roles = stack.pcs().map(|pc| stack.code.code_at(pc).role).take_while(|&role| role != Role::Apart);
+    roles.filter(|&role| role == Role::Action(Family::Queues)).count()
 }
 
 /// A wait that can give up tells how long after its other actions a thread sends its signal. `nanos` is negative

@@ -15,14 +15,7 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("attachMain", native!(attach_main)),
-            (
-                "booted",
-                native!(|env| if env.program().settings.watches_from_start() {
-                    env.leave_setup()
-                } else {
-                    Ok(())
-                }),
-            ),
+            ("booted", native!(|env| if env.watches_main_alone() { env.leave_setup() } else { Ok(()) })),
             ("callEntry", native!(|env| Err::<(), _>(Stop::tail_call(env.entry(), &[])))),
             ("ensureInitialized", native!(|env, class: Ref| env.require_initialized(class.non_null()?))),
             ("beginInitializing", native!(begin_initializing)),

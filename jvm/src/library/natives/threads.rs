@@ -17,6 +17,7 @@ pub const NATIVES: Table = &[
         VM,
         &[
             ("self", native!(|env| Ok(env.own().object))),
+            ("model", native!(model)),
             ("isVirtual", native!(|env, thread: Ref| Ok(is_virtual(env, thread)))),
             ("task", native!(task)),
             ("start", native!(start)),
@@ -56,7 +57,8 @@ pub const NATIVES: Table = &[
     ("jdk/internal/vm/ContinuationSupport", &[("isSupported0", NOTHING)]),
 ];
 
-const CURRENT_THREAD: Native = native!(|env| own(env, OnSelf::Identify));
+const CURRENT_THREAD: Native =
+    native!(|env| env.stand_in().map_or_else(|| own(env, OnSelf::Identify), |thread| Ok(thread.word())));
 
 fn on(env: &mut Env<'_, '_>, thread: Ref, kind: OnThread) -> Flow<u64> {
     env.commit(Operation::Thread(thread.non_null()?, kind))
@@ -109,11 +111,18 @@ fn park(env: &mut Env<'_, '_>, patience: Patience) -> Flow<u64> {
     own(env, OnSelf::Park { blocker, patience })
 }
 
+/// A plain `Thread` stays itself, and takes its model's task.
+fn model(env: &mut Env<'_, '_>) -> Flow<Ref> {
+    let own = env.own().object;
+    Ok(if env.objects().class_of(own).name == "java/lang/Thread" { own } else { env.own_model() })
+}
+
 fn task(env: &mut Env<'_, '_>, thread: Ref) -> Flow<Ref> {
-    let task = env.objects().task_of(thread).map_or(Ref::NULL, |(_, task)| task);
+    let task_of = |thread| env.objects().task_of(thread).map_or(Ref::NULL, |(_, task)| task);
+    let (task, models_task) = (task_of(thread), task_of(env.own_model()));
     // Below `Thread.run` is only the bottom of the stack, unless the program called it itself.
     if env.stack().pcs().nth(2).is_none() {
-        Ok(env.own_task(task))
+        Ok(env.own_task(models_task))
     } else {
         on(env, thread, OnThread::UseTask).and(Ok(task))
     }

@@ -80,7 +80,7 @@ fn idle_generator<'p>(env: &Env<'_, 'p>) -> Option<&'p Method> {
     jdk::only_draws(&called.class.name, &called.method.name).then_some(())?;
     for pc in stack.pcs().skip_while(|pc| !is_users(pc)).take_while(is_users) {
         let fate = program.fate_of_result(stack.code.code_at(pc), pc)?;
-        if fate.is_printed && (!env.objects().has_own_console() || program.has_replaced_console()) {
+        if fate.is_printed && !env.objects().has_own_console() {
             break;
         } else if !fate.is_returned {
             return Some(called.method);

@@ -3,6 +3,7 @@
 mod actions;
 mod caches;
 mod draws;
+mod duties;
 mod loaders;
 mod scans;
 mod seams;
@@ -54,6 +55,9 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         // A lambda of the user's is like the user's other code: it ends an action only if it does something.
         if program.users_host(class).is_none() {
             actions::mark(program.role(method), &mut bytecode);
+            if program.settings.has_library_actions() {
+                duties::mark(&class.name, method, &mut bytecode);
+            }
         } else {
             surroundings::weaken_updates(program, class, &mut bytecode);
         }
@@ -92,10 +96,13 @@ fn freeze_finals(class: &Class, method: &str, bytecode: &mut Bytecode) {
     if method != "<init>" || !has_finals() || !keeps_this() {
         return;
     }
+    before_each_return(bytecode, &[Insn::Load(Kind::Ref, 0), native(FREEZE, "(Ljava/lang/Object;)V")]);
+}
+
+fn before_each_return(bytecode: &mut Bytecode, insns: &[Insn]) {
     for index in 0..bytecode.insns.len() {
-        if matches!(bytecode.insns[index], Insn::Return(None)) {
-            let ending =
-                [Insn::Load(Kind::Ref, 0), native(FREEZE, "(Ljava/lang/Object;)V"), Insn::Return(None)];
+        if let last @ Insn::Return(_) = &bytecode.insns[index] {
+            let ending = [insns, std::slice::from_ref(last)].concat();
             bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], ending));
         }
     }

@@ -53,6 +53,7 @@ impl<'a, 'p> Rules<'a, 'p> {
             Detail::Counters => Some(Location::COUNTERS),
             Detail::TaskCounts => Some(Location::TASK_COUNTS),
             Detail::Queue(synchronizer) => Some(objects.site(synchronizer).queue()),
+            Detail::Identities => Some(Location::IDENTITY),
             Detail::SpareCounts => Some(Location::SPARE_COUNTS),
             Detail::Insides(family) | Detail::Impatience(family, _) => Some(Location::insides(family)),
             Detail::Parking(thread) => Some(Location::permit(thread)),

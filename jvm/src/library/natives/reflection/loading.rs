@@ -8,7 +8,7 @@ use super::classes::{element, this};
 use super::{META, bytes_or_null, interned, unloadable};
 use crate::exec::Env;
 use crate::ids::{ClassId, MethodId, Ref};
-use crate::operation::{Flow, Stop};
+use crate::operation::{Detail, Flow, Operation, Stop};
 use crate::program::layout::element_offset;
 use crate::program::{BUILT_IN_LOADER, Bindings, Class, LOADERS, VM};
 
@@ -135,6 +135,10 @@ fn add_version(env: &mut Env<'_, '_>, class: Ref, bytes: Ref) -> Flow<u32> {
     if old.as_ref().map(shape) != Some(shape(&new)) {
         let message = "class redefinition failed: attempted to change the members or the supertypes";
         return Err(Stop::raise("java/lang/UnsupportedOperationException", message));
+    }
+    // Twins were found from the code as it was.
+    if !env.is_in_setup() {
+        env.commit(Operation::Track(Detail::Identities))?;
     }
     let version = env.program().add_version(class, new)?;
     env.require_switches(version).and(Ok(version))

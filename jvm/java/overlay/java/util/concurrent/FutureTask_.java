@@ -23,7 +23,7 @@ public class FutureTask_ {
 
     /** Which of two runners wins depends on when each begins, and a subclass can do more as it ends. */
     public void run() {
-        if (state != NEW || runner != null || (Object) getClass() != FutureTask.class) {
+        if (Vm.hasBegun(this) || (Object) getClass() != FutureTask.class) {
             Vm.interleaveFutures();
         }
         run$original();

@@ -25,7 +25,9 @@ public class ThreadPoolExecutor_ {
                 && corePoolSize == maximumPoolSize
                 && workQueue.getClass() == LinkedBlockingQueue.class
                 && workQueue.remainingCapacity() > Integer.MAX_VALUE / 2;
-        if (!isPlain) {
+        if (isPlain) {
+            ((LinkedBlockingQueue_) (Object) workQueue).serve$(this);
+        } else {
             Vm.interleavePools();
         }
         return addWorker$original(firstTask, isCore);

@@ -4,6 +4,7 @@ import interleaf.vm.Vm;
 import interleaf.vm.Waits;
 import overlay.Added;
 import overlay.Model;
+import overlay.java.util.concurrent.Semaphore$FairSync_;
 import overlay.java.util.concurrent.Semaphore$NonfairSync_;
 
 /** An unfair semaphore needs no queue while its permits are taken one at a time. */
@@ -55,6 +56,10 @@ public abstract class AbstractQueuedSynchronizer_ {
     }
 
     @Model public boolean tryAcquireSharedNanos(int amount, long nanos) throws InterruptedException {
+        if ((Object) this instanceof Semaphore$FairSync_) {
+            // It gives way to a waiter that has its permit, but has yet to leave the queue.
+            Vm.interleaveSynchronizers();
+        }
         if (!isPlainSemaphore(amount)) {
             return tryAcquireSharedNanos$original(amount, nanos);
         }

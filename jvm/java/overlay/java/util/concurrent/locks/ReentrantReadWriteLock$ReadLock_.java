@@ -2,6 +2,7 @@ package overlay.java.util.concurrent.locks;
 
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
+import java.util.concurrent.TimeUnit;
 import overlay.Model;
 
 @Model
@@ -27,6 +28,16 @@ public class ReentrantReadWriteLock$ReadLock_ {
         } else {
             lockInterruptibly$original();
         }
+    }
+
+    private native boolean tryLock$original(long timeout, TimeUnit unit) throws InterruptedException;
+
+    /** A fair one gives way to a reader that has the lock, but has yet to leave the queue. */
+    public boolean tryLock(long timeout, TimeUnit unit) throws InterruptedException {
+        if (!((Object) sync instanceof ReentrantReadWriteLock$NonfairSync_)) {
+            Vm.interleaveSynchronizers();
+        }
+        return tryLock$original(timeout, unit);
     }
 
     public void unlock() {

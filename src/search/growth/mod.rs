@@ -1,9 +1,11 @@
 //! Says why a space was too large, from a few random executions that are run after the search.
 
+mod advice;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use interleaf_jvm::{Machine, Variable, census};
+use interleaf_jvm::{Machine, Origin, Variable, census};
 use interleaf_scheduler::{Choice, Fault, Step, System};
 use serde_json::json;
 
@@ -27,6 +29,12 @@ pub struct Survey {
     samples: usize,
     /// The samples of the first execution that was cut off.
     endless: Option<std::ops::Range<usize>>,
+    /// That one gave all turns to one thread, and those that were fair have ended.
+    grows_in_a_wait: bool,
+    has_pool: bool,
+    /// The most that an execution has initialised, or kept alive, beyond those of the first step.
+    late_classes: usize,
+    late_objects: usize,
     steps: usize,
     most_threads: usize,
     most_options: usize,
@@ -46,7 +54,7 @@ impl Survey {
         let mut random = fastrand::Rng::with_seed(0);
         for _ in 0..EXECUTIONS {
             let first_sample = self.samples;
-            let has_ended = self.walk(machine, &mut random);
+            let has_ended = self.walk(machine, |choices| random.choice(choices).copied());
             machine.rewind_to_start();
             // Running out of time says nothing, if other executions have ended.
             if has_ended == Ok(false) || has_ended.is_err() && first_sample == 0 {
@@ -57,15 +65,30 @@ impl Survey {
                 break;
             }
         }
+        // Only a thread that gets every turn shows what it counts while it waits.
+        for pick in [<[Choice]>::first, <[Choice]>::last] {
+            let first_sample = self.samples;
+            if self.endless.is_none() {
+                let has_ended = self.walk(machine, |choices| pick(choices).copied());
+                machine.rewind_to_start();
+                self.grows_in_a_wait = !has_ended?;
+                self.endless = self.grows_in_a_wait.then_some(first_sample..self.samples);
+            }
+        }
         Ok(())
     }
 
-    fn walk(&mut self, machine: &mut Machine<'_>, random: &mut fastrand::Rng) -> Result<bool, Fault> {
-        let mut choices = Vec::new();
+    fn walk(
+        &mut self,
+        machine: &mut Machine<'_>,
+        mut pick: impl FnMut(&[Choice]) -> Option<Choice>,
+    ) -> Result<bool, Fault> {
+        let (mut choices, mut early_classes) = (Vec::new(), None);
+        let mut random = fastrand::Rng::with_seed(self.steps as u64);
         for step in 0..STEPS / 2 {
             choices.clear();
             machine.choices(&mut choices);
-            let Some(&choice) = random.choice(&choices) else { return Ok(true) };
+            let Some(choice) = pick(&choices) else { return Ok(true) };
             self.steps += 1;
             self.count_choices(machine, &choices, choice);
             if machine.step(choice)? == Step::Abandoned {
@@ -73,6 +96,9 @@ impl Survey {
             }
             if step < CLOSE_STEPS || random.u32(..SAMPLING_PERIOD) == 0 {
                 self.read_variables(machine);
+                let classes = initialized_classes(machine);
+                self.late_classes = self.late_classes.max(classes - *early_classes.get_or_insert(classes));
+                self.late_objects = self.late_objects.max(machine.view().young_objects());
             }
         }
         Ok(false)
@@ -84,9 +110,11 @@ impl Survey {
         self.most_options = threads.map(<[_]>::len).fold(self.most_options, usize::max);
         if choices.len() > 1
             && let Some(thread) = machine.view().thread(taken.thread)
-            && let Some(line) = thread.stack.iter().find(|at| at.is_users())
         {
-            *self.lines.entry(line.to_string()).or_default() += choices.len() - 1;
+            self.has_pool |= thread.stack.iter().any(|at| !at.is_users() && at.method.name == "runWorker");
+            if let Some(line) = thread.stack.iter().find(|at| at.is_users()) {
+                *self.lines.entry(line.to_string()).or_default() += choices.len() - 1;
+            }
         }
     }
 
@@ -169,47 +197,10 @@ impl Survey {
         let data = json!({"variables": Vec::from_iter(variables), "lines": Vec::from_iter(lines)});
         Some(Section { data, ..Section::new("why the state space is large", blocks) })
     }
-
-    fn advice(&self, variables: &[(&Tally, bool)]) -> Vec<String> {
-        let growing = variables.iter().filter(|(_, grows)| *grows).take(3);
-        let mut advice: Vec<_> = growing.map(|(tally, _)| mend(tally)).collect();
-        if self.most_threads > 3 {
-            let threads = self.most_threads;
-            advice.push(format!(
-                "Up to {threads} threads can run at once. Try two or three: most bugs need no more."
-            ));
-        }
-        if self.most_options > 8 {
-            let options = self.most_options;
-            advice.push(format!(
-                "One choice has {options} options. Narrow it to the values that behave differently."
-            ));
-        }
-        if advice.is_empty() {
-            advice.push(
-                "Try fewer threads, fewer rounds of the loops around these lines, or a higher limit.".into(),
-            );
-        }
-        advice
-    }
 }
 
-fn mend(tally: &Tally) -> String {
-    let name = &tally.name;
-    match tally.variable {
-        Variable::Field(_) => {
-            format!(
-                "Bound the loop that changes {name}, or mark it @FilterField if no decision depends on it."
-            )
-        }
-        Variable::Local { .. } => {
-            format!("Bound the loop that changes {name}, or make the value wrap around.")
-        }
-        Variable::Instances(_) => format!("Bound {name} that the program keeps."),
-        Variable::StackDepth => "Bound the recursion.".into(),
-        Variable::ThreadsStarted => "Bound the loop that starts threads.".into(),
-        Variable::Clock => {
-            "The program reads the clock, so each read gives a new state. Bound that loop.".into()
-        }
-    }
+fn initialized_classes(machine: &Machine<'_>) -> usize {
+    let own =
+        machine.program.classes().filter(|class| class.origin == Origin::User && class.has_initializer());
+    own.filter(|class| machine.view().is_initialized(class)).count()
 }

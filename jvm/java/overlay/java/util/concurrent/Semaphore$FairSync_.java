@@ -1,0 +1,4 @@
+package overlay.java.util.concurrent;
+
+/** Only names the class. */
+public class Semaphore$FairSync_ {}
