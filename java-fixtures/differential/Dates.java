@@ -27,5 +27,13 @@ public class Dates {
             Show.all(calendar.get(Calendar.WEEK_OF_YEAR), calendar.getFirstDayOfWeek(), calendar.getMinimalDaysInFirstWeek(), symbols.getAmPmStrings()[1]);
         }
         Show.all(DateFormat.getDateTimeInstance().format(date));
+
+        System.setProperty("user.timezone", "Asia/Tokyo");
+        TimeZone.setDefault(null);
+        Show.all(ZoneId.systemDefault());
+        System.setProperty("user.timezone", "UTC");
+        Show.all(TimeZone.getDefault().getID());
+        TimeZone.setDefault(null);
+        Show.all(TimeZone.getDefault().equals(TimeZone.getTimeZone("UTC")));
     }
 }

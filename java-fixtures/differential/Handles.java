@@ -2,6 +2,7 @@
 // Method handles, and their common combinators.
 
 import java.lang.invoke.*;
+import java.nio.*;
 import java.util.*;
 import java.util.function.*;
 
@@ -55,5 +56,15 @@ public class Handles {
                 () -> ((LongUnaryOperator) LambdaMetafactory.metafactory(lookup, "applyAsLong", MethodType.methodType(LongUnaryOperator.class, int.class),
                         add.type().dropParameterTypes(0, 1), add, add.type().dropParameterTypes(0, 1)).getTarget().invoke(5)).andThen(x -> -x).applyAsLong(2),
                 () -> new ConstantCallSite(add).dynamicInvoker().invoke(1, 1));
+
+        VarHandle shared = lookup.findStaticVarHandle(Handles.class, "total", int.class), own = lookup.findVarHandle(Handles.class, "label", String.class);
+        VarHandle doubles = MethodHandles.arrayElementVarHandle(double[].class);
+        VarHandle ints = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+        VarHandle shorts = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+        Show.attempts(() -> shared.compareAndSet(new Handles(), 0, 1), () -> shared.compareAndSet(0), () -> own.get(), () -> own.get(new Handles(), 1, 2L),
+                () -> own.getAndAdd(new Handles(), "s"), () -> doubles.get(new double[1]), () -> doubles.getAndAdd(new double[1], 0, 1.0),
+                () -> doubles.getAndBitwiseOr(new double[1], 0, 1.0), () -> ints.get(new byte[8], 1), () -> ints.getVolatile(new byte[8], 1),
+                () -> ints.compareAndSet(new byte[8], 4, 0, 1), () -> shorts.getAndSet(new byte[8], 0, (short) 1),
+                () -> ByteBuffer.allocateDirect(8).slice().duplicate().hasArray());
     }
 }

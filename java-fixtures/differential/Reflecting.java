@@ -50,6 +50,12 @@ public class Reflecting {
         static int value = Integer.parseInt("x");
     }
 
+    static class Secret {}
+
+    public interface Source {
+        Secret next();
+    }
+
     public static void main(String[] args) throws Exception {
         class Local {}
         Runnable lambda = () -> {};
@@ -134,5 +140,9 @@ public class Reflecting {
         Show.all(Reflecting.class.getResourceAsStream("Reflecting.class").read(), custom.getResource("Show.class").openStream().read());
         Show.all(custom.getResource("missing"), Reflecting.class.getResource("/Show.class").getProtocol());
         Show.all(StackWalker.getInstance().walk(frames -> frames.map(frame -> frame + frame.getMethodName()).toArray()));
+        Show.attempts(() -> Object.class.getResource("/Show.class"), () -> Object.class.getResource("Object.class") != null,
+                () -> Proxy.newProxyInstance(null, new Class<?>[] {Source.class}, (self, called, values) -> null),
+                () -> ((Source) Proxy.newProxyInstance(custom, new Class<?>[] {Source.class}, (self, called, values) -> new Secret())).next(),
+                () -> Field.class.getDeclaredField("modifiers"));
     }
 }

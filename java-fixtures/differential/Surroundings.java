@@ -34,7 +34,11 @@ public class Surroundings {
         Thread removed = new Thread(() -> Show.all("removed"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Show.all("hook")));
         Runtime.getRuntime().addShutdownHook(removed);
-        Show.all(Runtime.getRuntime().removeShutdownHook(removed));
+        Show.all(Runtime.getRuntime().removeShutdownHook(removed), Thread.currentThread().getId());
+        Object nameless = new Object() {
+            @Override public String toString() { return null; }
+        };
+        Show.attempts(() -> { System.out.print(nameless); return 0; }, () -> { new java.security.SecureRandom().reseed(); return 0; });
         try {
             System.exit(0);
         } finally {

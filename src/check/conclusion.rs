@@ -133,7 +133,9 @@ fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
                 "A timeout of {long:?} or more{completion} fires only when nothing else makes progress (vm.long_timeout)."
             )
         }
-        Assumption::VirtualClock => "The clock is virtual: reads, sleeps and timeouts advance it.".to_owned(),
+        Assumption::VirtualClock => {
+            "The clock is virtual: it starts in 2020, and reads, sleeps and timeouts advance it.".to_owned()
+        }
         Assumption::FixedRandomSeed => {
             format!(
                 "Random numbers follow the one seed {} (vm.random_seed, cg.enumerate_random).",

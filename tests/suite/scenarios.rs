@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::corpus::has_verdict;
-use crate::support::{Scratch, repository};
+use crate::support::{Scratch, jdk_release, repository};
 
 fn check_scenarios(class: &str) {
     let source = repository(&format!("java-fixtures/scenarios/{class}.java"));
@@ -42,6 +42,18 @@ fn check_scenarios(class: &str) {
 #[test]
 fn modelled_library_classes_keep_their_behaviours() {
     check_scenarios("Toolkit");
+}
+
+#[test]
+fn surroundings_are_varied_however_they_are_reached() {
+    check_scenarios("Variations");
+}
+
+#[test]
+fn virtual_threads_need_carriers() {
+    if jdk_release() >= 21 {
+        check_scenarios("Carriers");
+    }
 }
 
 #[test]

@@ -150,6 +150,11 @@ impl<'a, 'p> Stack<'a, 'p> {
         self.code.shown(self.pcs())
     }
 
+    /// Top first, for asking on whose behalf a native runs.
+    pub fn callers(self) -> impl Iterator<Item = Position<'p>> {
+        self.code.callers(self.pcs())
+    }
+
     /// Whether the running code belongs to an addition of the JDK's atomics, whose caller drops the result.
     pub fn drops_result_of_atomic(self, program: &Program) -> bool {
         let is_addition = |&pc: &Pc| {

@@ -63,6 +63,9 @@ impl Vm<'_> {
         }
         // The scheduler decides whether a deadline has come, so the thread rests before it.
         let is_resumed = self.resumed.is_some_and(|resumed| resumed.0 == need);
+        if !is_resumed && self.actor.audience == Audience::Others && waits.shares_carriers(thread) {
+            return self.rest_for(need);
+        }
         let is_forced = self.resumed == Some((need, FIRE));
         let times_out = if self.actor.has_deadline {
             is_resumed && waits.may_time_out(self.actor.thread, &Thread { need, ..*thread })

@@ -81,7 +81,14 @@ pub const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
 pub const SCHEDULED_POOL: &str = "java/util/concurrent/ScheduledThreadPoolExecutor";
 pub const SCHEDULED_TASK: &str = "java/util/concurrent/ScheduledThreadPoolExecutor$ScheduledFutureTask";
 pub const FORK_JOIN_POOL: &str = "java/util/concurrent/ForkJoinPool";
+pub const SKIP_LIST: &str = "java/util/concurrent/ConcurrentSkipListMap";
 pub const FUTURE_TASK: &str = "java/util/concurrent/FutureTask";
+
+/// The methods of [`FORK_JOIN_POOL`] in which a worker parks because it has no task.
+pub const IDLE_WAITS: [&str; 2] = ["awaitWork", "runWorker"];
+
+/// Those at whose end it has a new task, or a worker less.
+pub const POOL_CHANGES: [&str; 2] = ["deregisterWorker", "signalWork"];
 
 /// The descriptor of the constructor of [`FORK_JOIN_POOL`] that makes the common pool.
 pub const COMMON_POOL_CONSTRUCTOR: &str = "(B)V";
@@ -193,8 +200,10 @@ pub const DELAY_SCHEDULER: &str = "java/util/concurrent/DelayScheduler";
 /// A log record has the time, which the program can compare with its own.
 pub const LOGGING: &str = "java/util/logging/";
 
-/// The method that looks for a logger by its name, through a weak reference.
-pub const LOGGER_SEARCH: (&str, &str) = ("java/util/logging/LogManager$LoggerContext", "findLogger");
+/// Whether a method looks for a logger, or for a new one's parent, through a weak reference.
+pub fn searches_loggers(class: &str, method: &str) -> bool {
+    class == "java/util/logging/LogManager$LoggerContext" && matches!(method, "findLogger" | "addLocalLogger")
+}
 
 /// Classes, by prefix, that read the clock for their callers.
 const CLOCK_RELAYS: [&str; 7] = [

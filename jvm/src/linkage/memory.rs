@@ -44,18 +44,36 @@ pub fn unsafe_accessor(method: &Method) -> Option<Bytecode> {
 }
 
 /// Passes a call on to the handle's `bits` if its values are of one primitive type, and else to `boxed`.
-pub fn handle_adapter(class: &str, mode: AccessMode, call: &Member) -> Result<Definition, String> {
+pub fn handle_adapter(
+    class: &str,
+    mode: AccessMode,
+    call: &Member,
+    is_checked: bool,
+) -> Result<Definition, String> {
     let signature = Signature::parse(&call.descriptor)?;
+    let descriptor = call.descriptor.replacen('(', &format!("({OBJECT}"), 1);
     let count = signature.parameters.len().checked_sub(mode.operands()).filter(|&count| count <= 2);
-    let (coordinates, operands) =
-        signature.parameters.split_at(count.ok_or("a VarHandle has the wrong arguments")?);
+    let mut code = Assembler::default();
+    if is_checked || count.is_none() {
+        code.add(Insn::Load(Kind::Ref, 0));
+        code.add(Insn::Push(Constant::Int(mode.code())));
+        code.add(Insn::Push(Constant::Int(count.map_or(-1, |count| count as i32))));
+        code.invoke(Invoke::Virtual, VAR_HANDLE, "check", "(II)V");
+    }
+    let Some(count) = count else {
+        // No handle takes these arguments, so the check has thrown.
+        code.bytecode.locals = signature.arguments(true).iter().map(|kind| kind.slots()).sum();
+        code.add(Insn::Push(Constant::Null));
+        code.add(Insn::Throw);
+        return Ok(code.into_class(class, &descriptor));
+    };
+    let (coordinates, operands) = signature.parameters.split_at(count);
     let is_test = mode.change == Change::CompareAndSet;
     let value = Some(signature.result).filter(|&result| result != "V" && !is_test);
     let mut types = operands.iter().copied().chain(value);
     let primitive =
         types.next().filter(|&first| Primitive::of(first).is_some() && types.all(|other| other == first));
 
-    let mut code = Assembler::default();
     code.load_next(OBJECT);
     code.add(Insn::Push(Constant::Int(
         mode.code() | primitive.map_or(0, |descriptor| descriptor.as_bytes()[0].into()),
@@ -84,7 +102,7 @@ pub fn handle_adapter(class: &str, mode: AccessMode, call: &Member) -> Result<De
         reinterpret(&mut code, carrier, produced);
     }
     code.convert(produced, signature.result);
-    Ok(code.into_class(class, &call.descriptor.replacen('(', &format!("({OBJECT}"), 1)))
+    Ok(code.into_class(class, &descriptor))
 }
 
 /// Changes the type of the top value, and none of its bits.

@@ -67,10 +67,12 @@ pub fn polymorphic_call<'p>(
     }
     let mode = (member.class == memory::VAR_HANDLE).then(|| AccessMode::named(&member.name, "")).flatten();
     let Some(mode) = mode else { return Ok(None) };
-    let name = format!("interleaf/vm/Handle${}{}", member.name, member.descriptor);
+    let is_checked = program.users_host(host).is_some();
+    let kind = if is_checked { "Checked" } else { "" };
+    let name = format!("interleaf/vm/Handle{kind}${}{}", member.name, member.descriptor);
     program
         .generated(host.scope, name.clone(), || {
-            memory::handle_adapter(&name, mode, member).map_err(Fault::BadInput)
+            memory::handle_adapter(&name, mode, member, is_checked).map_err(Fault::BadInput)
         })
         .map(Some)
 }

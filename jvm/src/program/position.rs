@@ -127,4 +127,12 @@ impl<'p> CodeMap<'p> {
     pub fn shown(&self, pcs: impl Iterator<Item = Pc>) -> impl Iterator<Item = Position<'p>> {
         pcs.map(|pc| self.position(pc)).filter(Position::is_shown)
     }
+
+    /// The same, but a call through a method reference counts as one by the user's class that has the reference.
+    pub fn callers(&self, pcs: impl Iterator<Item = Pc>) -> impl Iterator<Item = Position<'p>> {
+        pcs.map(|pc| self.position(pc)).filter_map(|at| match at.class.origin {
+            Origin::Runtime => self.program.users_host(at.class).map(|class| Position { class, ..at }),
+            _ => Some(at).filter(Position::is_shown),
+        })
+    }
 }

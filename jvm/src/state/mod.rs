@@ -3,6 +3,7 @@
 //! Each part is marked, rewound, copied and hashed by taking it apart field by field, so a new field that
 //! one of these forgets does not compile.
 
+mod carriers;
 mod collect;
 mod deadlines;
 mod early;

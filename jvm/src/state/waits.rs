@@ -80,30 +80,7 @@ impl Waits<'_, '_> {
         let can_run = self.can_go_on(index, thread)
             || self.can_give_up(thread, thread.need.until) && self.may_time_out(index, thread);
         can_run
-            && !matches!(self.0.variation.change, Change::Processors(carriers) if self.lacks_carrier(thread, carriers))
-    }
-
-    /// A virtual thread that blocks with a monitor, or for one, keeps its carrier on some releases.
-    #[cold]
-    fn lacks_carrier(self, thread: &Thread, carriers: u8) -> bool {
-        let objects = &self.0.objects;
-        let is_virtual = |thread: &Thread| objects.class_of(thread.object).name.ends_with("VirtualThread");
-        let is_pinned = |thread: &Thread| match thread.need.until {
-            // A scheduler makes up for a carrier that is in `Object.wait`.
-            Until::Notified(_) if thread.awaits_notice() => false,
-            until => thread.locks_held > 0 || matches!(until, Until::Unlocked(_) | Until::Notified(_)),
-        };
-        let keeps_carrier = |&(index, other): &(u32, &Thread)| {
-            is_virtual(other)
-                && is_pinned(other)
-                && other.need.timeout != Timeout::Short
-                && !self.can_go_on(index, other)
-        };
-        jdk::PINNING_RELEASES.contains(&objects.program.release())
-            && !thread.object.is_null()
-            && is_virtual(thread)
-            && !is_pinned(thread)
-            && self.0.threads.alive().filter(keeps_carrier).count() >= carriers.into()
+            && !matches!(self.0.variation.change, Change::Processors(carriers) if self.lacks_carrier(index, thread, carriers))
     }
 
     /// The threads that the scheduler may pick from: none once the program has ended.

@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Formatter;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** System.out and System.err. They keep no text, so printing splits no states. No constructor runs. */
@@ -108,7 +109,7 @@ public final class Console extends PrintStream {
     @Override public void println(double value) { emit(String.valueOf(value), true); }
     @Override public void print(char[] value) { emit(String.valueOf(value), false); }
     @Override public void println(char[] value) { emit(String.valueOf(value), true); }
-    @Override public void print(Object value) { emit(String.valueOf(value), false); }
+    @Override public void print(Object value) { emit(Objects.requireNonNull(String.valueOf(value)), false); }
     @Override public void println(Object value) { emit(String.valueOf(value), true); }
 
     @Override

@@ -7,6 +7,9 @@ import overlay.java.lang.Thread_;
 
 /** Shutdown hooks, and the thread that runs them when the last of the program's threads has ended. */
 public final class Hooks extends Thread {
+    /** Up to this release, a hook that cannot be started ends the shutdown. */
+    private static final int LAST_THAT_GIVES_UP = 18;
+
     private static final List<Thread> HOOKS = new ArrayList<>();
     private static boolean isWatching;
     private static boolean isShuttingDown;
@@ -91,7 +94,13 @@ public final class Hooks extends Thread {
         synchronized (HOOKS) {
             Thread[] hooks = take();
             for (Thread hook : hooks) {
-                hook.start();
+                try {
+                    hook.start();
+                } catch (IllegalThreadStateException startedByHand) {
+                    if (Vm.jdkRelease() <= LAST_THAT_GIVES_UP) {
+                        Vm.halt();
+                    }
+                }
             }
             for (Thread hook : hooks) {
                 Vm.join(hook, false, Vm.FOREVER);

@@ -1,6 +1,7 @@
 package interleaf.vm;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.Map;
@@ -38,6 +39,19 @@ public final class Loaders {
 
     public static boolean isBuiltIn(ClassLoader loader) {
         return loader == null || loader instanceof Loader;
+    }
+
+    /** As a JVM sees it, for which a protected nested class is public. */
+    public static boolean isPublic(Class<?> type) {
+        return (type.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
+    }
+
+    public static boolean sees(ClassLoader loader, Class<?> type) {
+        try {
+            return loader == type.getClassLoader() || load(loader, type.getName()) == type;
+        } catch (ClassNotFoundException absent) {
+            return false;
+        }
     }
 
     /** The built-in loaders share one name space. */

@@ -87,6 +87,9 @@ public final class Service implements ServiceLoader.Provider<Object> {
     public Object get() {
         try {
             Constructor<?> constructor = type().getConstructor();
+            if (Meta.isOnClassPath(constructor.getDeclaringClass()) && !Loaders.isPublic(constructor.getDeclaringClass())) {
+                throw new IllegalAccessException(name + " is not public");
+            }
             constructor.setAccessible(true);
             return constructor.newInstance();
         } catch (ReflectiveOperationException broken) {

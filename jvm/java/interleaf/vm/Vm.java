@@ -50,6 +50,10 @@ public final class Vm {
     public static native int useHashes();
     /** The same if the program itself has asked for the list that is being made, and otherwise 0. */
     static native int useListing();
+    /** The program depends on today's date. */
+    public static native void useDate();
+    /** Whether the library method that asks is to give a skip list a random number. */
+    public static native boolean drawsLevel();
     public static native boolean mayCollect();
     /** Whether a collection has cleared this weak reference by now. */
     public static native boolean isCollected(Object reference);

@@ -123,7 +123,7 @@ fn fail(env: &mut Env<'_, '_>, exceptions: Ref, texts: Ref) -> Flow<()> {
 
 /// Whether the user's code that made the running call may narrow the search.
 pub(super) fn is_trusted(env: &Env<'_, '_>) -> bool {
-    let caller = env.stack().shown().find(Position::is_users);
+    let caller = env.stack().callers().find(Position::is_users);
     caller.is_none_or(|caller| (env.program().settings.trusted)(&caller.class.dotted_name()))
 }
 

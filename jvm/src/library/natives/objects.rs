@@ -75,7 +75,7 @@ fn string_equals(env: &mut Env<'_, '_>, string: Ref, other: Ref) -> Flow<bool> {
 /// The library interns names that the program cannot tell from their copies, so for it all are literals.
 fn literal_for(env: &mut Env<'_, '_>, string: Ref) -> Flow<Ref> {
     let units: Vec<_> = env.objects().units(string).collect();
-    let is_programs = env.stack().shown().nth(1).is_none_or(|caller| caller.class.origin == Origin::User);
+    let is_programs = env.stack().callers().nth(1).is_none_or(|caller| caller.class.origin == Origin::User);
     if is_programs && env.program().assume_no_literal(&units) {
         Ok(Ref::NULL)
     } else {

@@ -19,6 +19,8 @@ pub const NATIVES: Table = &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
             ("useHashes", native!(use_hashes)),
             ("useListing", native!(use_listing)),
+            ("useDate", native!(|env| note(env, Assumption::VirtualClock))),
+            ("drawsLevel", native!(draws_level)),
             ("noteOrder", native!(note_order)),
             ("failsSpuriously", native!(fails_spuriously)),
             ("mayCollect", native!(|env| Ok(may_collect(env)))),
@@ -38,7 +40,7 @@ fn note(env: &mut Env<'_, '_>, assumption: Assumption) -> Flow<()> {
 
 /// The rest of the library is told 1, which stops it spinning.
 fn available_processors(env: &mut Env<'_, '_>) -> Flow<i32> {
-    let Some(caller) = env.stack().shown().nth(1) else { return Ok(1) };
+    let Some(caller) = env.stack().callers().nth(1) else { return Ok(1) };
     let is_a_pool = caller.class.name == jdk::FORK_JOIN_POOL;
     if is_a_pool && caller.method.descriptor == jdk::COMMON_POOL_CONSTRUCTOR {
         // It has a worker less than there are processors, and its tasks too should be concurrent.
@@ -78,12 +80,12 @@ pub(super) fn serves_the_user(env: &Env<'_, '_>) -> bool {
                     | "java/lang/Iterable"
             )
     };
-    env.stack().shown().find(|frame| !passes_it_on(&frame.class.name)).is_some_and(|frame| frame.is_users())
+    env.stack().callers().find(|frame| !passes_it_on(&frame.class.name)).is_some_and(|frame| frame.is_users())
 }
 
 /// As [`Env::rely_on`], but a test framework is trusted to do the same whatever the time is and whatever it draws.
 pub(super) fn rely_unless_framework(env: &Env<'_, '_>, assumption: Assumption) -> Change {
-    let caller = env.stack().shown().find(|frame| frame.class.origin == Origin::User);
+    let caller = env.stack().callers().find(|frame| frame.class.origin == Origin::User);
     if caller.is_some_and(|caller| caller.is_frameworks()) {
         Change::Nothing
     } else {
@@ -100,14 +102,24 @@ fn use_hashes(env: &mut Env<'_, '_>) -> Flow<u32> {
     Ok(if let Change::Hashes(set) = env.rely_on(Assumption::FixedHashes) { set.into() } else { 0 })
 }
 
+/// Whether the user's code has made the call that the library is at work on.
+fn is_in_users_call(env: &Env<'_, '_>) -> bool {
+    let asker = env.stack().callers().find(|frame| frame.class.origin == Origin::User);
+    asker.is_some_and(|asker| asker.is_users()) && env.own().quiet_depth == 0
+}
+
 fn use_listing(env: &mut Env<'_, '_>) -> Flow<u32> {
-    let asker = env.stack().shown().find(|frame| frame.class.origin == Origin::User);
-    let is_users = asker.is_some_and(|asker| asker.is_users()) && env.own().quiet_depth == 0;
-    if is_users { use_hashes(env) } else { Ok(0) }
+    if is_in_users_call(env) { use_hashes(env) } else { Ok(0) }
 }
 
 fn note_order(env: &mut Env<'_, '_>) -> Flow<()> {
-    if serves_the_user(env) { note(env, Assumption::FixedHashes) } else { Ok(()) }
+    if is_in_users_call(env) || serves_the_user(env) { note(env, Assumption::FixedHashes) } else { Ok(()) }
+}
+
+/// A skip list has no index in the first search, and a random one with each other sequence of numbers.
+fn draws_level(env: &mut Env<'_, '_>) -> Flow<bool> {
+    let is_skip_list = env.stack().shown().nth(1).is_some_and(|caller| caller.class.name == jdk::SKIP_LIST);
+    Ok(is_skip_list && matches!(rely_unless_framework(env, Assumption::FixedRandomSeed), Change::Sequence(_)))
 }
 
 pub(super) fn fails_spuriously(env: &mut Env<'_, '_>) -> Flow<bool> {
@@ -122,10 +134,8 @@ fn is_collected(env: &mut Env<'_, '_>, reference: Ref) -> Flow<bool> {
 /// A logger that nobody keeps is collected, with its level and its handlers.
 fn finds_users_logger(env: &Env<'_, '_>) -> bool {
     let stack = env.stack();
-    let mut frames = stack.shown().skip_while(|frame| frame.class.name.starts_with("java/lang/ref/"));
-    frames
-        .next()
-        .is_some_and(|reader| (reader.class.name.as_str(), reader.method.name.as_str()) == jdk::LOGGER_SEARCH)
+    let mut frames = stack.callers().skip_while(|frame| frame.class.name.starts_with("java/lang/ref/"));
+    frames.next().is_some_and(|reader| jdk::searches_loggers(&reader.class.name, &reader.method.name))
         && frames
             .find(|frame| !frame.class.name.starts_with(jdk::LOGGING))
             .is_some_and(|frame| frame.is_users())

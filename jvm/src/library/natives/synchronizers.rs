@@ -102,6 +102,6 @@ fn adopt_site(env: &mut Env<'_, '_>, synchronizer: Ref) -> Flow<()> {
 /// Whether the program's timed wait, though signalled, finds that its time is up. The library's callers
 /// look at their condition first, and so cannot tell.
 fn wakes_late(env: &mut Env<'_, '_>, nanos: i64) -> Flow<bool> {
-    let can_tell = env.stack().shown().nth(1).is_some_and(|caller| caller.class.origin == Origin::User);
+    let can_tell = env.stack().callers().nth(1).is_some_and(|caller| caller.class.origin == Origin::User);
     Ok(can_tell && env.timeout_of(nanos) == Timeout::Short && env.choose(Until::Choice(2))? == 1)
 }

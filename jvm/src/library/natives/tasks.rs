@@ -42,7 +42,7 @@ fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
 }
 
 fn cancel(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
-    let caller = env.stack().shown().find(|frame| frame.method.name != "cancel");
+    let caller = env.stack().callers().find(|frame| frame.method.name != "cancel");
     if caller.is_some_and(|caller| caller.is_users()) { Ok(0) } else { read(env, task) }
 }
 

@@ -8,7 +8,7 @@ use crate::exec::Env;
 use crate::ids::Ref;
 use crate::jdk;
 use crate::operation::{Detail, Flow, OnLock, OnRun, OnSelf, OnThread, Operation};
-use crate::program::VM;
+use crate::program::{Change, VM};
 use crate::reduce::Assumption;
 use crate::state::Patience;
 
@@ -46,7 +46,7 @@ pub const NATIVES: Table = &[
             ("currentThread", CURRENT_THREAD),
             ("currentCarrierThread", CURRENT_THREAD),
             ("holdsLock", native!(|env, lock: Ref| Ok(env.own_holds(lock.non_null()?)? > 0))),
-            ("yield", NOTHING),
+            ("yield", native!(give_way)),
             ("setPriority0", NOTHING),
             ("setNativeName", NOTHING),
             ("ensureMaterializedForStackWalk", NOTHING),
@@ -73,10 +73,19 @@ fn is_virtual(env: &Env<'_, '_>, thread: Ref) -> bool {
 }
 
 fn start(env: &mut Env<'_, '_>, thread: Ref, is_daemon: bool) -> Flow<u64> {
-    if is_virtual(env, thread) && jdk::PINNING_RELEASES.contains(&env.program().release()) {
+    if is_virtual(env, thread) {
         env.rely_on(Assumption::EnoughCarriers);
     }
     on(env, thread, OnThread::Start { is_daemon })
+}
+
+/// Only a virtual thread has something to give up: its carrier, where those are counted.
+fn give_way(env: &mut Env<'_, '_>) -> Flow<u64> {
+    if matches!(env.change_ahead(), Change::Processors(_)) && is_virtual(env, env.own().object) {
+        own(env, OnSelf::Sleep(Patience { is_interruptible: false, nanos: Some(0) }))
+    } else {
+        Ok(0)
+    }
 }
 
 /// Whether the call comes from outside `java.util.concurrent`, by way of classes that only pass it on.

@@ -31,6 +31,9 @@ const UPTIME_NANOS: i64 = 1_000_000 * SECOND;
 /// It stamps files with the time, which matters only to a program that looks at the clock or at a stamp.
 const FILE_DETAILS: &str = "interleaf/vm/files/Details";
 
+/// A kernel stamps files with a coarser clock than programs read. So it is in the search in which reads tie.
+const STAMP_TICK: i64 = 4_000_000;
+
 /// It gives the time since the start as a thread's processor time.
 const THREAD_BEAN: &str = "sun/management/ThreadImpl";
 
@@ -86,7 +89,8 @@ fn now(env: &mut Env<'_, '_>, origin: i64) -> Flow<i64> {
         if !bool::from_word(env.commit(Operation::IsTracked(Detail::Clock))?) {
             return Ok(0);
         }
-        0
+        let time = i64::from_word(env.commit(Operation::Clock(OnClock::Read(0)))?);
+        return Ok(if env.change_ahead() == Change::Ties { time - time % STAMP_TICK } else { time });
     } else if name.starts_with(LOGGING) && bool::from_word(env.commit(Operation::IsTracked(Detail::Clock))?) {
         0
     } else if name == "java/util/ImmutableCollections" {

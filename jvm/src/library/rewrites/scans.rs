@@ -1,13 +1,18 @@
 //! Turns the random number with which a fork/join worker begins a scan into a choice of a queue. Any number
 //! would be right, so a release in which it is not found only keeps its own.
+//!
+//! The end of a scan that finds nothing is announced too, for those that wait until the pool is quiet.
 
 use interleaf_classfile::arithmetic::{Arithmetic, Operator};
 use interleaf_classfile::{Bytecode, Constant, Insn, Invoke, Kind, Label, Member, Signature};
 
-use crate::jdk::FORK_JOIN_POOL;
+use crate::jdk::{FORK_JOIN_POOL, IDLE_WAITS, POOL_CHANGES};
 use crate::program::Method;
 
 pub fn choose_queue(class: &str, method: &Method, bytecode: &mut Bytecode) {
+    if class == FORK_JOIN_POOL {
+        announce_changes(&method.name, bytecode);
+    }
     let set = |seed, source| {
         let call = Insn::Invoke(Invoke::Virtual, Member::new(FORK_JOIN_POOL, source, "()I"));
         [Insn::Load(Kind::Ref, 0), call, Insn::Store(Kind::Int, seed)]
@@ -24,6 +29,17 @@ pub fn choose_queue(class: &str, method: &Method, bytecode: &mut Bytecode) {
             bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], detour));
         }
         _ => {}
+    }
+}
+
+fn announce_changes(method: &str, bytecode: &mut Bytecode) {
+    let is_due = |insn: &Insn| match insn {
+        Insn::Invoke(_, callee) => IDLE_WAITS.contains(&method) && callee.name.starts_with("park"),
+        insn => POOL_CHANGES.contains(&method) && matches!(insn, Insn::Return(_)),
+    };
+    let announce = Insn::Invoke(Invoke::Static, Member::new("interleaf/vm/PoolWatch", "announce", "()V"));
+    if bytecode.insns.iter().any(is_due) {
+        bytecode.rewrite(|_, insn| if is_due(&insn) { vec![announce.clone(), insn] } else { vec![insn] });
     }
 }
 

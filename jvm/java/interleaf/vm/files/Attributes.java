@@ -64,7 +64,7 @@ final class Attributes implements PosixFileAttributeView {
             @Override public boolean isDirectory() { return size == Host.FOLDER; }
             @Override public boolean isSymbolicLink() { return false; }
             @Override public boolean isOther() { return false; }
-            @Override public long size() { return Math.max(size, 0); }
+            @Override public long size() { return Disk.lengthOf(size); }
             @Override public Object fileKey() { return null; }
             @Override public UserPrincipal owner() { return User.ONLY; }
             @Override public GroupPrincipal group() { return User.ONLY; }

@@ -12,6 +12,9 @@ public final class Details {
     private static final int OWNER = 0100;
     private static final int EVERYONE = 0111;
 
+    /** The usual umask. */
+    private static final int WITHHELD = 022;
+
     final int mode;
     private final long created;
     private final long modified;
@@ -63,6 +66,8 @@ public final class Details {
         return withMode(isAllowed ? mode | bits : mode & ~bits);
     }
 
+    /** A new file does not get all that is asked for. */
+    Details withFirstMode(int bits) { return withMode(bits & ~WITHHELD); }
     Details withMode(int bits) { return new Details(bits, created, modified, accessed, isStamped); }
     Details accessedAt(long time) { return new Details(mode, created, modified, time, isStamped); }
     public Details modifiedAt(long time) { return new Details(mode, created, time, accessed, isStamped); }

@@ -21,6 +21,9 @@ public final class Disk {
     /** In bytes. */
     private static final int LONGEST_NAME = 255;
 
+    /** What most file systems give for a small folder. */
+    static final int FOLDER_LENGTH = 4096;
+
     /** By canonical path. Null stands for a deleted file. */
     private static final Map<String, Node> CHANGED = new HashMap<>();
 
@@ -38,14 +41,18 @@ public final class Disk {
         Node(byte[] bytes, Details details) {
             this.bytes = bytes;
             this.details = details;
-            size = bytes == null ? 0 : bytes.length;
+            size = bytes == null ? FOLDER_LENGTH : bytes.length;
         }
     }
 
     /** Null if there is no such file. */
     public static synchronized Details details(File file) {
-        Node node = CHANGED.get(canonical(file));
-        return node != null ? node.details : size(file) == Host.MISSING ? null : Details.onHost(canonical(file));
+        if (size(file) == Host.MISSING) {
+            return null;
+        }
+        String path = canonical(file);
+        Node node = CHANGED.get(path);
+        return node != null ? node.details : Details.onHost(path);
     }
 
     /** False if there is no such file. */
@@ -82,12 +89,30 @@ public final class Disk {
 
     /** The size of a file, or else `Host.MISSING` or `Host.FOLDER`. */
     public static synchronized long size(File file) {
-        String path = canonical(file);
+        return goesThroughFolders(file) ? sizeAt(canonical(file)) : Host.MISSING;
+    }
+
+    private static long sizeAt(String path) {
         if (!CHANGED.containsKey(path)) {
             return Host.fileSize(path);
         }
         Node node = CHANGED.get(path);
         return node == null ? Host.MISSING : node.bytes == null ? Host.FOLDER : node.size;
+    }
+
+    /** Only a folder has the entries `.` and `..`. */
+    private static boolean goesThroughFolders(File file) {
+        for (File step = file, parent; (parent = step.getParentFile()) != null; step = parent) {
+            if ((step.getName().equals(".") || step.getName().equals("..")) && sizeAt(canonical(parent)) != Host.FOLDER) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** What a program is told of a result of `size`. */
+    public static long lengthOf(long size) {
+        return size == Host.FOLDER ? FOLDER_LENGTH : Math.max(size, 0);
     }
 
     /** Null unless it is a folder. */
@@ -108,10 +133,37 @@ public final class Disk {
         return names.toArray(new String[0]);
     }
 
-    private static void requireParent(File file) throws IOException {
-        if (size(new File(file, "..")) != Host.FOLDER) {
-            throw new NoSuchFileException(file.getPath());
+    /** Says why a file is not there. */
+    private static IOException absence(File file) {
+        File above = file.getParentFile();
+        while (above != null && size(above) == Host.MISSING) {
+            above = above.getParentFile();
         }
+        boolean isBelowFile = above != null && size(above) >= 0;
+        return isBelowFile ? new FileSystemException(file.getPath(), null, "Not a directory") : new NoSuchFileException(file.getPath());
+    }
+
+    private static IOException denial(File file) {
+        return new AccessDeniedException(file.getPath(), null, "Permission denied");
+    }
+
+    /** Throws unless the file's folder is there, and its entries may be changed. */
+    private static void requireParent(File file) throws IOException {
+        File parent = file.getAbsoluteFile().getParentFile();
+        if (parent == null || size(parent) != Host.FOLDER) {
+            throw absence(file);
+        } else if (!details(parent).allows(Details.WRITE)) {
+            throw denial(file);
+        } else if (file.getName().getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+            throw new FileSystemException(file.getPath(), null, "File name too long");
+        }
+    }
+
+    /** Makes, replaces or removes an entry of a folder. */
+    private static void enter(File file, Node node) {
+        String path = canonical(file);
+        CHANGED.put(path, node);
+        change(new File(path).getParentFile(), Details::written);
     }
 
     public static synchronized void create(File file, boolean isFolder) throws IOException {
@@ -119,20 +171,18 @@ public final class Disk {
             throw new FileAlreadyExistsException(file.getPath());
         }
         requireParent(file);
-        if (file.getName().getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
-            throw new FileSystemException(file.getPath(), null, "File name too long");
-        }
-        CHANGED.put(canonical(file), new Node(isFolder ? null : new byte[0], Details.ofNew(isFolder)));
+        enter(file, new Node(isFolder ? null : new byte[0], Details.ofNew(isFolder)));
     }
 
     public static synchronized void delete(File file) throws IOException {
         if (size(file) == Host.MISSING) {
-            throw new NoSuchFileException(file.getPath());
+            throw absence(file);
         }
+        requireParent(file);
         if (size(file) == Host.FOLDER && list(file).length > 0) {
             throw new DirectoryNotEmptyException(file.getPath());
         }
-        CHANGED.put(canonical(file), null);
+        enter(file, null);
     }
 
     /** The target is empty before it is filled. What is in a folder is left out. */
@@ -146,70 +196,83 @@ public final class Disk {
 
     private static synchronized void fill(File source, File target) throws IOException {
         Node original = open(source, false, false), copy = open(target, true, true);
+        if (original.bytes == null) {
+            throw new FileSystemException(source.getPath(), null, "Is a directory");
+        }
         copy.bytes = Arrays.copyOf(original.bytes, original.size);
         copy.size = original.size;
     }
 
-    private static synchronized void copy(File source, File target, boolean replaces) throws IOException {
-        Node original = size(source) == Host.FOLDER ? null : open(source, false, false);
-        if (replaces && size(target) != Host.MISSING) {
-            delete(target);
-        }
-        create(target, original == null);
-        if (original != null) {
-            CHANGED.put(canonical(target), new Node(Arrays.copyOf(original.bytes, original.size), original.details));
-        }
-    }
-
-    /** Replaces a file only by a file, and a folder only by a folder. */
+    /** Replaces a file only by a file, and an empty folder only by a folder. */
     public static synchronized void rename(File source, File target) throws IOException {
-        move(source, target, (size(source) == Host.FOLDER) == (size(target) == Host.FOLDER));
-    }
-
-    static synchronized void move(File source, File target, boolean replaces) throws IOException {
-        if (canonical(target).startsWith(canonical(source) + File.separator)) {
-            throw new FileSystemException(source.getPath(), target.getPath(), "Invalid argument");
+        if (size(source) == Host.MISSING) {
+            throw absence(source);
         }
-        if (canonical(source).equals(canonical(target)) && size(source) != Host.MISSING) {
+        String from = canonical(source), to = canonical(target);
+        if (from.equals(to)) {
             return;
         }
-        copy(source, target, replaces);
-        Details details = details(source);
-        change(target, ofCopy -> details);
-        String[] names = list(source);
-        if (names == null) {
-            // Whoever has it open goes on using the same file.
-            CHANGED.put(canonical(target), open(source, false, false));
-        } else {
-            for (String name : names) {
-                move(new File(source, name), new File(target, name), false);
-            }
+        requireParent(source);
+        requireParent(target);
+        boolean isFolder = size(source) == Host.FOLDER;
+        String obstacle = null;
+        if (to.startsWith(from + File.separator)) {
+            obstacle = "Invalid argument";
+        } else if (size(target) == Host.FOLDER) {
+            obstacle = !isFolder ? "Is a directory" : list(target).length > 0 ? "Directory not empty" : null;
+        } else if (size(target) != Host.MISSING && isFolder) {
+            obstacle = "Not a directory";
         }
-        delete(source);
+        if (obstacle != null) {
+            throw new FileSystemException(source.getPath(), target.getPath(), obstacle);
+        }
+        Node moved = moveContents(new File(from), new File(to));
+        enter(new File(to), moved);
+        enter(new File(from), null);
     }
 
+    /** Gives the source's node, so that whoever has it open goes on using the same file. */
+    private static Node moveContents(File source, File target) throws IOException {
+        Node node = node(source);
+        for (String name : node.bytes == null ? list(source) : new String[0]) {
+            File from = new File(source, name), to = new File(target, name);
+            CHANGED.put(to.getPath(), moveContents(from, to));
+            CHANGED.put(from.getPath(), null);
+        }
+        return node;
+    }
+
+    /** For a file of the host's, it is a copy that is not yet part of the disk. */
+    private static Node node(File file) throws IOException {
+        String path = canonical(file);
+        if (CHANGED.get(path) != null) {
+            return CHANGED.get(path);
+        }
+        boolean isFolder = size(file) == Host.FOLDER;
+        byte[] bytes = isFolder ? null : Host.readFile(path);
+        if (bytes == null && !isFolder) {
+            throw denial(file);
+        }
+        return new Node(bytes, Details.onHost(path));
+    }
+
+    /** A folder can be opened for reading, though not read. */
     static synchronized Node open(File file, boolean writes, boolean creates) throws IOException {
-        if (size(file) == Host.FOLDER) {
+        if (size(file) == Host.FOLDER && writes) {
             throw new FileSystemException(file.getPath(), null, "Is a directory");
         }
         if (size(file) == Host.MISSING) {
             if (!creates) {
-                throw new NoSuchFileException(file.getPath());
+                throw absence(file);
             }
             create(file, false);
         }
         String path = canonical(file);
-        Node node = CHANGED.get(path);
-        if (node != null && !node.details.allows(writes ? Details.WRITE : Details.READ)) {
-            throw new AccessDeniedException(file.getPath(), null, "Permission denied");
-        } else if (node == null) {
-            node = new Node(Host.readFile(path), Details.onHost(path));
-            if (node.bytes == null) {
-                throw new AccessDeniedException(file.getPath(), null, "Permission denied");
-            }
-            if (writes) {
-                CHANGED.put(path, node);
-            }
+        Node node = node(file);
+        if (CHANGED.get(path) != null && !node.details.allows(writes ? Details.WRITE : Details.READ)) {
+            throw denial(file);
+        } else if (writes) {
+            CHANGED.put(path, node);
         }
         return node;
     }

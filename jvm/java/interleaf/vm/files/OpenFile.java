@@ -79,7 +79,11 @@ public final class OpenFile extends FileChannel {
     /** Fails as the streams of `java.io` do. */
     public static OpenFile forStream(String name, OpenOption... options) throws FileNotFoundException {
         try {
-            return new OpenFile(new File(name), new HashSet<>(Arrays.asList(options)));
+            OpenFile file = new OpenFile(new File(name), new HashSet<>(Arrays.asList(options)));
+            if (file.node.bytes == null) {
+                throw new FileSystemException(name, null, "Is a directory");
+            }
+            return file;
         } catch (IOException failure) {
             String reason = ((FileSystemException) failure).getReason();
             throw new FileNotFoundException(name + " (" + (reason != null ? reason : "No such file or directory") + ")");
@@ -122,10 +126,15 @@ public final class OpenFile extends FileChannel {
         checkOpen();
         if (!reads) {
             throw new NonReadableChannelException();
+        } else if (start < 0 || target.isReadOnly()) {
+            throw new IllegalArgumentException(start < 0 ? "Negative position" : "Read-only buffer");
         }
         int room = target.remaining();
         byte[] bytes;
         synchronized (Disk.class) {
+            if (node.bytes == null) {
+                throw new IOException("Is a directory");
+            }
             long from = moves ? cursor.position : start;
             if (from >= node.size) {
                 return room > 0 ? -1 : 0;
@@ -141,6 +150,9 @@ public final class OpenFile extends FileChannel {
 
     private int write(ByteBuffer source, long start, boolean moves) throws IOException {
         checkWritable();
+        if (start < 0) {
+            throw new IllegalArgumentException("Negative position");
+        }
         byte[] bytes = new byte[source.remaining()];
         source.get(bytes);
         synchronized (Disk.class) {
@@ -211,6 +223,9 @@ public final class OpenFile extends FileChannel {
 
     @Override
     public FileChannel truncate(long size) throws IOException {
+        if (size < 0) {
+            throw new IllegalArgumentException("Negative size");
+        }
         synchronized (Disk.class) {
             setLength(Math.min(size, node.size));
         }

@@ -2,7 +2,6 @@ package interleaf.vm.files;
 
 import interleaf.vm.Host;
 import interleaf.vm.Meta;
-import interleaf.vm.Orders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +13,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystemAlreadyExistsException;
 import java.nio.file.FileSystems;
@@ -32,12 +32,11 @@ import java.nio.file.attribute.FileOwnerAttributeView;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.spi.FileSystemProvider;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Serves `Files` for paths of the default file system. */
@@ -56,10 +55,24 @@ public final class Provider extends FileSystemProvider {
         return Host.unsupported(what + " are not supported. Replace the code that needs them by a plain Java model.");
     }
 
-    /** Deleting what is to be replaced is a step of its own. */
-    private void makeWay(Path target, CopyOption[] options) throws IOException {
-        if (Arrays.asList(options).contains(StandardCopyOption.REPLACE_EXISTING)) {
-            deleteIfExists(target);
+    /** The options of a copy or a move, each of which refuses one that the other takes. */
+    private static List<CopyOption> without(StandardCopyOption refused, CopyOption[] options) {
+        List<CopyOption> given = Arrays.asList(options);
+        given.forEach(Objects::requireNonNull);
+        if (given.contains(refused)) {
+            throw new UnsupportedOperationException("Unsupported option: " + refused);
+        }
+        return given;
+    }
+
+    /** Looking for the target, and deleting it, are steps of their own. */
+    private void makeWay(Path target, List<CopyOption> options) throws IOException {
+        if (options.contains(StandardCopyOption.REPLACE_EXISTING)) {
+            if (target.toFile().exists()) {
+                deleteIfExists(target);
+            }
+        } else if (target.toFile().exists()) {
+            throw new FileAlreadyExistsException(target.toString());
         }
     }
 
@@ -78,13 +91,20 @@ public final class Provider extends FileSystemProvider {
 
     @Override
     public InputStream newInputStream(Path path, OpenOption... options) throws IOException {
-        return Channels.newInputStream(new OpenFile(path.toFile(), new HashSet<>(Arrays.asList(options))));
+        Set<OpenOption> all = new HashSet<>(Arrays.asList(options));
+        if (all.contains(StandardOpenOption.WRITE) || all.contains(StandardOpenOption.APPEND)) {
+            throw new UnsupportedOperationException("an input stream cannot write");
+        }
+        return Channels.newInputStream(new OpenFile(path.toFile(), all));
     }
 
     @Override
     public OutputStream newOutputStream(Path path, OpenOption... options) throws IOException {
         OpenOption[] usual = {StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING};
         Set<OpenOption> all = new HashSet<>(Arrays.asList(options.length > 0 ? options : usual));
+        if (all.contains(StandardOpenOption.READ)) {
+            throw new IllegalArgumentException("an output stream cannot read");
+        }
         all.add(StandardOpenOption.WRITE);
         return Channels.newOutputStream(new OpenFile(path.toFile(), all));
     }
@@ -98,33 +118,11 @@ public final class Provider extends FileSystemProvider {
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path folder, DirectoryStream.Filter<? super Path> filter) throws IOException {
         checkAccess(folder);
-        String[] names = Orders.asListed(Disk.list(folder.toFile()));
-        if (names == null) {
+        if (Disk.size(folder.toFile()) != Host.FOLDER) {
             throw new NotDirectoryException(folder.toString());
         }
-        List<Path> entries = new ArrayList<>();
-        for (String name : names) {
-            if (filter.accept(folder.resolve(name))) {
-                entries.add(folder.resolve(name));
-            }
-        }
-        return new DirectoryStream<Path>() {
-            private boolean isUsedUp;
-
-            @Override
-            public Iterator<Path> iterator() {
-                if (isUsedUp) {
-                    throw new IllegalStateException("Directory stream is closed, or its iterator already obtained");
-                }
-                close();
-                return entries.iterator();
-            }
-
-            @Override
-            public void close() {
-                isUsedUp = true;
-            }
-        };
+        checkAccess(folder, AccessMode.READ);
+        return new Listing(folder, Objects.requireNonNull(filter));
     }
 
     @Override
@@ -162,34 +160,48 @@ public final class Provider extends FileSystemProvider {
 
     private void setAll(Path path, FileAttribute<?>[] attributes) throws IOException {
         for (FileAttribute<?> attribute : attributes) {
-            setAttribute(path, attribute.name(), attribute.value());
+            if (!attribute.name().equals("posix:permissions") && !attribute.name().equals("unix:permissions")) {
+                throw new UnsupportedOperationException("a new file cannot be given " + attribute.name());
+            }
+            setAttribute(path, "posix:permissions", attribute.value());
+            Disk.change(path.toFile(), details -> details.withFirstMode(details.mode));
         }
     }
 
     @Override
     public void copy(Path source, Path target, CopyOption... options) throws IOException {
+        List<CopyOption> given = without(StandardCopyOption.ATOMIC_MOVE, options);
         checkAccess(source);
-        if (!isSameFile(source, target)) {
-            makeWay(target, options);
+        if (!leadToOnePlace(source, target)) {
+            makeWay(target, given);
             Disk.copyInSteps(source.toFile(), target.toFile());
             Details original = Disk.details(source.toFile());
-            boolean keepsTimes = Arrays.asList(options).contains(StandardCopyOption.COPY_ATTRIBUTES);
-            Disk.change(target.toFile(), own -> original == null ? own : keepsTimes ? original : own.withMode(original.mode));
+            boolean keepsTimes = given.contains(StandardCopyOption.COPY_ATTRIBUTES);
+            Disk.change(target.toFile(), own -> original == null ? own : keepsTimes ? original : own.withFirstMode(original.mode));
         }
     }
 
     @Override
     public void move(Path source, Path target, CopyOption... options) throws IOException {
-        boolean isAtomic = Arrays.asList(options).contains(StandardCopyOption.ATOMIC_MOVE);
+        List<CopyOption> given = without(StandardCopyOption.COPY_ATTRIBUTES, options);
         checkAccess(source);
-        if (!isAtomic && !isSameFile(source, target)) {
-            makeWay(target, options);
+        if (!given.contains(StandardCopyOption.ATOMIC_MOVE) && !leadToOnePlace(source, target)) {
+            makeWay(target, given);
         }
-        Disk.move(source.toFile(), target.toFile(), isAtomic);
+        Disk.rename(source.toFile(), target.toFile());
     }
 
     @Override
-    public boolean isSameFile(Path one, Path other) {
+    public boolean isSameFile(Path one, Path other) throws IOException {
+        if (one.equals(other) || of(other) != this) {
+            return one.equals(other);
+        }
+        checkAccess(one);
+        checkAccess(other);
+        return leadToOnePlace(one, other);
+    }
+
+    private static boolean leadToOnePlace(Path one, Path other) {
         return Disk.canonical(one.toFile()).equals(Disk.canonical(other.toFile()));
     }
 

@@ -7,6 +7,7 @@ import interleaf.vm.files.OpenFile;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.SyncFailedException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.NonWritableChannelException;
@@ -20,7 +21,12 @@ public class FileDescriptor_ {
 
     private static long getHandle(int number) { return -1; }
     private static boolean getAppend(int number) { return false; }
-    public void sync() {}
+
+    public void sync() throws SyncFailedException {
+        if (fd == -1 || file != null && !file.isOpen()) {
+            throw new SyncFailedException("sync failed");
+        }
+    }
 
     @Added void open(String name, OpenOption... options) throws FileNotFoundException {
         file = OpenFile.forStream(name, options);
@@ -59,6 +65,18 @@ public class FileDescriptor_ {
 
     @Added long length() throws IOException {
         return file == null ? 0 : file().size();
+    }
+
+    @Added void setLength(long length) throws IOException {
+        try {
+            if (length >= 0) {
+                file().setLength(length);
+                return;
+            }
+        } catch (NonWritableChannelException readOnly) {
+            // The system refuses both in the same way.
+        }
+        throw new IOException("Invalid argument");
     }
 
     @Added long position() throws IOException {

@@ -21,7 +21,7 @@ public class File_ {
     public boolean isFile() { return Disk.size(self()) >= 0; }
     public boolean isDirectory() { return exists() && Disk.size(self()) == Host.FOLDER; }
     public boolean isHidden() { return self().getName().startsWith("."); }
-    public long length() { return Math.max(Disk.size(self()), 0); }
+    public long length() { return self().getPath().isEmpty() ? 0 : Disk.lengthOf(Disk.size(self())); }
     public String getCanonicalPath() { return Disk.canonical(self()); }
     public String[] list() { return Orders.asListed(Disk.list(self())); }
     private String[] normalizedList() { return Orders.asListed(Disk.list(self())); }

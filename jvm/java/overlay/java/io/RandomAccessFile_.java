@@ -25,6 +25,6 @@ public class RandomAccessFile_ {
     public long getFilePointer() throws IOException { return fd.position(); }
     private void seek0(long position) throws IOException { fd.file().position(position); }
     public long length() throws IOException { return fd.length(); }
-    public void setLength(long length) throws IOException { fd.file().setLength(length); }
+    public void setLength(long length) throws IOException { fd.setLength(length); }
     public final FileChannel getChannel() { return fd.channel(); }
 }

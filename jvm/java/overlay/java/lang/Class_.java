@@ -9,12 +9,14 @@ import interleaf.vm.Resource;
 import interleaf.vm.Vm;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import overlay.Added;
+import overlay.Only;
 import overlay.sun.reflect.annotation.AnnotationType_;
 
 public class Class_ {
@@ -86,25 +88,36 @@ public class Class_ {
 
     private native String resolveName(String name);
 
+    /** A class of the JDK does not see the class path. */
+    @Added private ClassLoader resources$() {
+        ClassLoader own = getClassLoader0();
+        return own != null ? own : Loader.PLATFORM;
+    }
+
     public URL getResource(String name) {
-        return finder().getResource(resolveName(name));
+        return resources$().getResource(resolveName(name));
     }
 
     public InputStream getResourceAsStream(String name) {
-        return finder().getResourceAsStream(resolveName(name));
+        return resources$().getResourceAsStream(resolveName(name));
     }
 
     private native Method[] getMethods$original();
     private native Method[] getDeclaredMethods$original();
+    private native Constructor<?>[] getConstructors$original();
+    private native Constructor<?>[] getDeclaredConstructors$original();
 
-    public Method[] getMethods() {
-        return Meta.isOnClassPath(Vm.callerClass()) ? Orders.asListed(getMethods$original()) : getMethods$original();
+    public Method[] getMethods() { return listed$(getMethods$original(), Vm.callerClass()); }
+    public Method[] getDeclaredMethods() { return listed$(getDeclaredMethods$original(), Vm.callerClass()); }
+    public Constructor<?>[] getConstructors() { return listed$(getConstructors$original(), Vm.callerClass()); }
+    public Constructor<?>[] getDeclaredConstructors() { return listed$(getDeclaredConstructors$original(), Vm.callerClass()); }
+
+    @Added private static <T> T[] listed$(T[] members, Class<?> caller) {
+        return Meta.isOnClassPath(caller) ? Orders.asListed(members) : members;
     }
 
-    public Method[] getDeclaredMethods() {
-        return Meta.isOnClassPath(Vm.callerClass()) ? Orders.asListed(getDeclaredMethods$original()) : getDeclaredMethods$original();
-    }
-
+    @Only(from = 17) public native boolean isSealed();
+    @Only(from = 17) public native boolean isHidden();
     public native boolean isEnum();
 
     Object[] getEnumConstantsShared() {

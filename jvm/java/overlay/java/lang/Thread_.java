@@ -19,6 +19,7 @@ public class Thread_ {
     @Added private static final int TERMINATED = 5;
     /** Up to this release, a group lists its threads, and a thread that ends drops its task. */
     @Added static final int LAST_WITH_GROUPS = 17;
+    @Added private static final int FIRST_WITH_RESERVED_IDS = 24;
 
     /** One more than the machine's index of this thread, once started. */
     @Added public int number;
@@ -48,9 +49,9 @@ public class Thread_ {
         return skipOwnIds(nextThreadID$original());
     }
 
-    /** After main, a JVM makes up to some dozens of threads for itself. */
+    /** After main, a JVM makes up to some dozens of threads for itself. The latest keep two ids back before it. */
     @Added static long skipOwnIds(long serial) {
-        return serial == 1 ? serial : serial + 32;
+        return serial > 1 ? serial + 32 : Vm.jdkRelease() >= FIRST_WITH_RESERVED_IDS ? 3 : 1;
     }
 
     @Added private static void startWatcher() {

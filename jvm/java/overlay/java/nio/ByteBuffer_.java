@@ -5,7 +5,7 @@ import overlay.Added;
 
 /** There is no memory outside the heap, so a direct buffer only hides its array. */
 public class ByteBuffer_ {
-    @Added private boolean hidesArray;
+    @Added boolean hidesArray;
 
     private native boolean hasArray$original();
     private native byte[] array$original();

@@ -25,10 +25,23 @@ public class SecureRandom_ {
 
     private void $init() {}
     private void $init(byte[] seed) {}
-    public void reseed() {}
-    public void reseed(SecureRandomParameters parameters) {}
+    public void reseed() { requireDrbg$(); }
+    public void reseed(SecureRandomParameters parameters) { check$(parameters); }
     public SecureRandomParameters getParameters() { return null; }
-    public void nextBytes(byte[] bytes, SecureRandomParameters parameters) { nextBytes(bytes); }
+    public void nextBytes(byte[] bytes, SecureRandomParameters parameters) { check$(parameters); nextBytes(bytes); }
+
+    @Added private void check$(SecureRandomParameters parameters) {
+        if (parameters == null) {
+            throw new IllegalArgumentException("the parameters are null");
+        }
+        requireDrbg$();
+    }
+
+    @Added private void requireDrbg$() {
+        if (getAlgorithm().regionMatches(true, 0, USUAL, 0, USUAL.length()) || REPEATABLE.equalsIgnoreCase(algorithm)) {
+            throw new UnsupportedOperationException();
+        }
+    }
 
     private static native SecureRandom getInstance$original(String algorithm) throws NoSuchAlgorithmException;
 

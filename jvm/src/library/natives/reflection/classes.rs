@@ -235,7 +235,9 @@ pub(super) fn this<'p>(env: &Env<'_, 'p>, mirror: Ref) -> &'p Class {
 
 /// `above` counts the frames down to the method that asks, as a stack trace shows them.
 fn caller_class(env: &mut Env<'_, '_>, above: usize) -> Flow<Ref> {
-    let caller = env.stack().shown().skip(above).find(|at| at.class.name != "java/lang/reflect/Method");
+    let (stack, mut pcs) = (env.stack(), env.stack().pcs());
+    stack.code.shown(&mut pcs).nth(above - 1);
+    let caller = stack.code.callers(pcs).find(|at| at.class.name != "java/lang/reflect/Method");
     Ok(env.mirror(caller.map_or(env.program().class(env.program().known.object), |at| at.class))?)
 }
 

@@ -7,6 +7,7 @@ import interleaf.vm.Vm;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.lang.invoke.WrongMethodTypeException;
 import java.lang.reflect.Array;
 import overlay.Added;
 import overlay.Only;
@@ -19,6 +20,10 @@ public class VarHandle_ {
     @Added private static final int SET = 1;
     @Added private static final int COMPARE_AND_SET = 2;
     @Added private static final int COMPARE_AND_EXCHANGE = 3;
+    @Added private static final int GET_AND_ADD = 5;
+    @Added private static final int ORDER_MASK = 7 << 8, PLAIN = 1 << 8;
+    /** Later releases give a view of a byte array only plain access. */
+    @Added private static final int LAST_WITH_ATOMIC_VIEWS = 22;
     /** Up to this release, making a handle initialises its class, and using it does not wait for that. */
     @Added private static final int LAST_EAGER = 21;
     @Added public static final long ELEMENTS_OFFSET = 24;
@@ -92,6 +97,22 @@ public class VarHandle_ {
     public static void loadLoadFence() { Vm.acquireFence(); }
     public static void storeStoreFence() { Vm.releaseFence(); }
 
+    /** Runs before each of the program's own calls. The library's are taken to be right. */
+    @Added final void check(int mode, int coordinates) {
+        int operation = mode >> OPERATION_SHIFT;
+        boolean isFloating = type == 'F' || type == 'D';
+        boolean isOffered = operation < GET_AND_ADD || type != 'L' && (operation == GET_AND_ADD ? type != 'Z' : !isFloating);
+        if (span > 1 && (mode & ORDER_MASK) != PLAIN) {
+            isOffered = Vm.jdkRelease() <= LAST_WITH_ATOMIC_VIEWS
+                    && (operation <= SET || span >= Integer.BYTES && (operation < GET_AND_ADD || !isFloating));
+        }
+        if (!isOffered) {
+            throw new UnsupportedOperationException();
+        } else if (coordinates != (isStatic ? 0 : scale == 0 ? 1 : 2)) {
+            throw new WrongMethodTypeException("the call does not have the coordinates of " + this);
+        }
+    }
+
     @Added private Object base(int mode, Object target) {
         if (isFinal && mode >> OPERATION_SHIFT != GET) {
             throw new UnsupportedOperationException();
@@ -105,13 +126,15 @@ public class VarHandle_ {
         return target.getClass() == holder ? target : holder.cast(target);
     }
 
-    @Added private long offset(Object target, int index) {
+    @Added private long offset(int mode, Object target, int index) {
         if (scale == 0) {
             return fieldOffset;
         }
         int length = Array.getLength(target) - span + 1;
         if (index < 0 || index >= length) {
             throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        } else if (span > 1 && index % span != 0 && (mode & ORDER_MASK) != PLAIN) {
+            throw new IllegalStateException("Misaligned access at index: " + index);
         }
         return ELEMENTS_OFFSET + (long) index * scale;
     }
@@ -130,7 +153,7 @@ public class VarHandle_ {
             Object result = boxed(mode - given, target, index, Bits.box(given, first), Bits.box(given, second));
             return mode >> OPERATION_SHIFT == SET ? 0 : Bits.unbox(mode >> OPERATION_SHIFT == COMPARE_AND_SET ? 'Z' : given, result);
         }
-        long result = Vm.accessBits(mode, base(mode, target), offset(target, index), ordered(first), ordered(second));
+        long result = Vm.accessBits(mode, base(mode, target), offset(mode, target, index), ordered(first), ordered(second));
         return mode >> OPERATION_SHIFT == COMPARE_AND_SET ? result : ordered(result);
     }
 
@@ -147,9 +170,9 @@ public class VarHandle_ {
             throw new ArrayStoreException();
         }
         if (operation != COMPARE_AND_SET) {
-            return Vm.accessRef(mode | 'L', base(mode, target), offset(target, index), first, second);
+            return Vm.accessRef(mode | 'L', base(mode, target), offset(mode, target, index), first, second);
         }
-        return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(mode, target), offset(target, index), first, second) == first;
+        return Vm.accessRef(COMPARE_AND_EXCHANGE << OPERATION_SHIFT | 'L', base(mode, target), offset(mode, target, index), first, second) == first;
     }
 
     /** Deserialising a record needs this much. */
@@ -158,6 +181,6 @@ public class VarHandle_ {
             throw Host.unsupported("VarHandle.toMethodHandle is not supported. Call the VarHandle itself.");
         }
         MethodType getter = MethodType.methodType(variable, holder, int.class);
-        return Handles.of(getter, arguments -> boxed(GET, arguments[0], (Integer) arguments[1], null, null));
+        return Handles.of(getter, arguments -> boxed(PLAIN, arguments[0], (Integer) arguments[1], null, null));
     }
 }

@@ -1,5 +1,6 @@
 package overlay.java.lang.reflect;
 
+import interleaf.vm.Loaders;
 import interleaf.vm.Meta;
 import interleaf.vm.Vm;
 import java.lang.reflect.InvocationHandler;
@@ -8,9 +9,12 @@ import java.lang.reflect.Proxy;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Objects;
 import overlay.Added;
+import overlay.java.lang.Class_;
 
 /** The machine generates the classes, and keeps them outside the state. */
 public class Proxy_ {
+    @Added private static final int FIRST_WITH_SEALED = 17;
+
     protected InvocationHandler h;
 
     static {}
@@ -20,6 +24,12 @@ public class Proxy_ {
         for (int i = 0; i < checked.length; i++) {
             if (!checked[i].isInterface()) {
                 throw new IllegalArgumentException(checked[i].getName() + " is not an interface");
+            }
+            Class_ type = (Class_) (Object) checked[i];
+            if (Vm.jdkRelease() >= FIRST_WITH_SEALED && (type.isSealed() || type.isHidden())) {
+                throw new IllegalArgumentException(checked[i].getName() + " is sealed or hidden");
+            } else if (!Loaders.sees(loader, checked[i])) {
+                throw new IllegalArgumentException("the proxy's class loader does not see " + checked[i].getName());
             }
             for (int earlier = 0; earlier < i; earlier++) {
                 if (checked[earlier] == checked[i]) {
@@ -45,7 +55,12 @@ public class Proxy_ {
     @Added final Object dispatch(Class<?> declarer, int slot, Object[] arguments) throws Throwable {
         Method method = Meta.method(declarer, slot);
         try {
-            return h.invoke(this, method, arguments.length == 0 ? null : arguments);
+            Object result = h.invoke(this, method, arguments.length == 0 ? null : arguments);
+            Class<?> type = method.getReturnType();
+            if (result != null && !Loaders.isPublic(type) && !type.getPackageName().equals(getClass().getPackageName())) {
+                throw new IllegalAccessError("a proxy cannot use " + type.getName() + ", which is not public");
+            }
+            return result;
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable checked) {

@@ -1,21 +1,15 @@
 package overlay.java.nio.file;
 
 import interleaf.vm.files.Provider;
-import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.spi.FileSystemProvider;
-import java.util.stream.Stream;
 
 public class Files_ {
-    private static native Runnable asUncheckedRunnable(Closeable resource);
-
     private static FileSystemProvider provider(Path path) {
         return Provider.of(path);
     }
@@ -25,12 +19,6 @@ public class Files_ {
         try (InputStream stream = Files.newInputStream(path)) {
             return stream.readAllBytes();
         }
-    }
-
-    /** The original maps the file into memory if the stream is parallel. */
-    public static Stream<String> lines(Path path, Charset charset) throws IOException {
-        BufferedReader reader = Files.newBufferedReader(path, charset);
-        return reader.lines().onClose(asUncheckedRunnable(reader));
     }
 
     /** The original does not ask `provider`. */

@@ -1,11 +1,13 @@
 package overlay.java.util.concurrent;
 
 import interleaf.vm.Meta;
+import interleaf.vm.PoolWatch;
 import interleaf.vm.Vm;
 import interleaf.vm.Waits;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeUnit;
 import overlay.Added;
 import overlay.Only;
 import overlay.java.lang.Thread_;
@@ -66,6 +68,47 @@ public class ForkJoinPool_ {
     @Only(from = 25) final DelayScheduler$ScheduledForkJoinTask_ scheduleDelayedTask(DelayScheduler$ScheduledForkJoinTask_ task) {
         Waits.mayLag();
         return scheduleDelayedTask$original(task);
+    }
+
+    @Only(to = 11) private native boolean awaitQuiescence$original(long timeout, TimeUnit unit);
+    @Only(from = 17, to = 17) private native int externalHelpQuiescePool$original(long nanos, boolean interruptible);
+    @Only(from = 20) private native int externalHelpQuiesce$original(long nanos, boolean interruptible);
+
+    @Only(to = 11) public boolean awaitQuiescence(long timeout, TimeUnit unit) {
+        return awaitQuiet$(unit.toNanos(timeout), false) > 0;
+    }
+
+    @Only(from = 17, to = 17) final int externalHelpQuiescePool(long nanos, boolean interruptible) {
+        return awaitQuiet$(nanos, interruptible);
+    }
+
+    @Only(from = 20) private int externalHelpQuiesce(long nanos, boolean interruptible) {
+        return awaitQuiet$(nanos, interruptible);
+    }
+
+    /** With no time allowed, the JDK's own code runs the queued tasks and looks once. */
+    @Added private int helpOnce$(boolean interruptible) {
+        if (Vm.jdkRelease() <= 11) {
+            return awaitQuiescence$original(-1, TimeUnit.NANOSECONDS) ? 1 : 0;
+        }
+        return Vm.jdkRelease() <= 17 ? externalHelpQuiescePool$original(-1, interruptible) : externalHelpQuiesce$original(-1, interruptible);
+    }
+
+    /** Positive once the pool is quiet, 0 after a timeout, and negative after an interrupt. */
+    @Added private int awaitQuiet$(long nanos, boolean interruptible) {
+        lookInsideIf$(true);
+        long start = System.nanoTime();
+        while (true) {
+            PoolWatch watch = PoolWatch.begin();
+            int outcome = helpOnce$(interruptible);
+            long spent = System.nanoTime() - start;
+            if (outcome != 0 || spent >= nanos) {
+                return outcome;
+            } else if (watch.await(interruptible, nanos - spent) == Vm.INTERRUPTED) {
+                Thread.interrupted();
+                return -1;
+            }
+        }
     }
 
     private boolean createWorker() {

@@ -8,8 +8,11 @@ import overlay.java.lang.Thread_;
 public class ThreadLocalRandom_ {
     @Added private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
-    /** The library draws on this in loops that wait, and none of them needs it to change. */
+    /** Skip lists aside, the library draws on this in loops that wait, and none of them needs it to change. */
     static int nextSecondarySeed() {
+        if (Vm.drawsLevel()) {
+            return Host.random();
+        }
         return (int) (((Thread_) (Object) Thread.currentThread()).tid * GOLDEN_RATIO >>> 32) | 1;
     }
 
