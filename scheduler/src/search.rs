@@ -114,6 +114,11 @@ impl<'a, S: System> Search<'a, S> {
         !self.options.multiple_errors && !self.has_bounds()
     }
 
+    /// How many may share an exhaustive search.
+    pub fn workers(&self) -> usize {
+        if self.has_bounds() { 1 } else { self.options.jobs.max(1) }
+    }
+
     /// What a bounded search covers depends on its order, so only one worker gives a repeatable verdict.
     fn has_bounds(&self) -> bool {
         self.options.limits.depth.is_some() || self.options.limits.has_budget()
@@ -129,7 +134,7 @@ impl<'a, S: System> Search<'a, S> {
             Strategy::BestFirst { heuristic, add_depth, queue_limit, beam } => {
                 best_first::search(&round, system, Order { heuristic, add_depth, queue_limit, beam })
             }
-            _ => depth_first::search(&round, system, if self.has_bounds() { 1 } else { self.options.jobs }),
+            _ => depth_first::search(&round, system, self.workers()),
         };
         round
     }

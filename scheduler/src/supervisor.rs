@@ -33,7 +33,15 @@ impl<S> Supervisor<'_, S> {
         if let Err(cut) = self.run.check_room(wanted) {
             self.run.cut(cut);
         }
+        self.check_stop()
+    }
+
+    pub fn check_stop(&self) -> Result<(), Fault> {
         if self.run.search.stop.load(Relaxed) { Err(Fault::Stopped) } else { Ok(()) }
+    }
+
+    pub fn has_room(&self, more_bytes: usize) -> bool {
+        self.run.check_room(more_bytes).is_ok()
     }
 }
 

@@ -1,7 +1,6 @@
-//! Proves invariants by the ordinary search, which has all the reductions and all the cores.
+//! Checks invariants by the ordinary search, which has all the reductions and all the cores.
 //!
-//! It only ever shows that they hold. Whatever else it meets is left to the search of the whole graph, which can judge
-//! conditions that have no value, and whose traces begin before `main`.
+//! Conditions that have no value, and the states before the first thread, are left to the search of the whole graph.
 
 use interleaf_jvm::{Machine, Span};
 use interleaf_scheduler::{
@@ -41,12 +40,20 @@ impl Properties {
             return (outcome, verdicts);
         }
         // The whole search meets any fault again.
-        let proof = outcome.findings.is_empty().then(|| self.prove(search, &outcome.system).ok()?);
-        proof.flatten().unwrap_or_else(|| self.specification().check(search, outcome.system))
+        let quick = outcome.findings.is_empty().then(|| self.decide(search, &outcome.system).ok()?);
+        let whole = || self.specification().check(search, outcome.system);
+        match quick.flatten() {
+            None => whole(),
+            // The other invariants get their verdicts too, if the graph is not too large.
+            Some(some) if some.1.contains(&Verdict::Violated) && some.1.contains(&Verdict::Undecided) => {
+                Some(whole()).filter(|(all, _)| !all.findings.is_empty()).unwrap_or(some)
+            }
+            Some(all) => all,
+        }
     }
 
-    /// `None` unless the invariants hold, or a limit of the whole check is reached.
-    fn prove<'p>(
+    /// `None` unless the invariants hold, there is a violation, or a limit of the whole check is reached.
+    fn decide<'p>(
         &self,
         search: &Search<Machine<'p>>,
         machine: &Machine<'p>,
@@ -65,12 +72,27 @@ impl Properties {
         let outcome = Search { inspectors: &inspectors, options, ..search.clone() }.run(machine);
         let Outcome { system, findings, endless, ending, .. } = &outcome;
         let verdict = match ending {
-            _ if !findings.is_empty() || !endless.is_empty() || system.needs_order() => return Ok(None),
+            _ if system.needs_order() => return Ok(None),
+            _ if !findings.is_empty() => return self.confirm(outcome),
+            _ if !endless.is_empty() => return Ok(None),
             Ending::Exhausted => Verdict::Holds,
             Ending::Cut(cut) if *cut != Cut::MaxDepth(LONGEST_PATH) => Verdict::Undecided,
             _ => return Ok(None),
         };
         Ok(Some((outcome, vec![verdict; verdicts.len()])))
+    }
+
+    /// Puts the violated invariants in the place of the sentry's objection. `None` if there are none.
+    fn confirm<'p>(&self, mut outcome: Outcome<Machine<'p>>) -> Result<Option<Verdicts<'p>>, Fault> {
+        let first = &outcome.findings[0];
+        if first.violation.property == Kind::Invariant.class_name() {
+            outcome.findings = self.judge_all(&mut outcome.system, &first.path, &[])?;
+        }
+        let mut verdicts = vec![Verdict::Undecided; self.conditions.len()];
+        for property in outcome.findings.iter().filter_map(|finding| self.property_of(finding)) {
+            verdicts[property] = Verdict::Violated;
+        }
+        Ok((!outcome.findings.is_empty()).then_some((outcome, verdicts)))
     }
 
     fn surely_hold(&self, machine: &mut Machine<'_>) -> Result<bool, Fault> {

@@ -310,12 +310,12 @@ impl<'p> Observer<Machine<'p>> for Properties {
         self.note_thread_names(machine);
         let bound = &self.conditions[property];
         let (mut evaluator, mut observation) = (self.evaluator(machine, bound), Observation::default());
-        let mut ever_read = bound.ever_read.lock().unwrap_or_else(PoisonError::into_inner);
         for (bit, term) in bound.terms.iter().enumerate() {
             match evaluator.truth(term)? {
                 Ok(truth) => observation.conditions |= u64::from(truth) << bit,
                 Err(_) => observation.unknown |= 1 << bit,
             }
+            let mut ever_read = bound.ever_read.lock().unwrap_or_else(PoisonError::into_inner);
             for cell in evaluator.reads.drain() {
                 *ever_read.entry(cell.location).or_default() |= 1 << bit;
             }

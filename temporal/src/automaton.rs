@@ -8,8 +8,9 @@
 //! Transitions are made on demand, for the labels that the program really has. That avoids the
 //! exponential alphabet, which is why a translator for symbolic automata is not used.
 
+use indexmap::IndexMap;
 use interleaf_scheduler::Fault;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::property::{Formula, Label, UNKNOWN_SHIFT};
 use crate::syntax::{Logic, Temporal};
@@ -55,7 +56,7 @@ pub(crate) struct Automaton {
     untils: Obligations,
     /// Whether an unknown condition is both true and false, or neither.
     trusts_unknown: bool,
-    transitions: FxHashMap<(Option<Obligations>, Label), Vec<Obligations>>,
+    transitions: IndexMap<(Option<Obligations>, Label), Vec<Obligations>, FxBuildHasher>,
 }
 
 impl Automaton {
@@ -72,11 +73,11 @@ impl Automaton {
 
     /// What may be owed after a state with `label`. Before a run's first state, `owed` is `None`.
     pub fn successors(&mut self, owed: Option<Obligations>, label: Label) -> Result<&[Obligations], Fault> {
-        if !self.transitions.contains_key(&(owed, label)) {
-            let successors = self.transition(owed, label)?;
-            self.transitions.insert((owed, label), successors);
-        }
-        Ok(&self.transitions[&(owed, label)])
+        let place = match self.transitions.get_index_of(&(owed, label)) {
+            Some(place) => place,
+            None => self.transitions.insert_full((owed, label), self.transition(owed, label)?).0,
+        };
+        Ok(&self.transitions[place])
     }
 
     fn transition(&self, owed: Option<Obligations>, label: Label) -> Result<Vec<Obligations>, Fault> {

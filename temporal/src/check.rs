@@ -4,10 +4,10 @@ use interleaf_scheduler::{
     Ending, Fault, Finding, Outcome, RoundResult, Search, Statistics, System, in_rounds,
 };
 
-use crate::explorer::{Explorer, Setting};
+use crate::explorer::{Chart, Explorer, Pause, Setting};
 use crate::lasso::Lasso;
 use crate::product::QuietSteps;
-use crate::property::{APPLIES, Kind};
+use crate::property::Kind;
 use crate::specification::Specification;
 use crate::verdict::{Verdict, quiet_steps, unrefuted};
 
@@ -15,8 +15,6 @@ use crate::verdict::{Verdict, quiet_steps, unrefuted};
 /// cycles in a graph without end, and keeps the total work linear.
 const FIRST_ANALYSIS: usize = 4096;
 const ANALYSIS_GROWTH: usize = 4;
-/// How many more states a stale round expands, to learn more before the restart.
-const GRACE: usize = 200;
 
 impl<S: System> Specification<'_, S> {
     /// Explores `system` from its initial state, with the inspectors and limits of `search`.
@@ -36,9 +34,9 @@ impl<S: System> Specification<'_, S> {
                     Round { setting: &setting, explorer, verdicts: &mut verdicts, findings: Vec::new() };
                 let ending = round.run();
                 let Round { mut explorer, mut findings, .. } = round;
-                explorer.tree.go_to_root(explorer.system);
-                findings.append(&mut explorer.findings);
-                statistics = explorer.statistics;
+                explorer.go_to_root();
+                findings.append(&mut explorer.chart.findings);
+                statistics = explorer.chart.statistics;
                 let must_stop = matches!(ending, Err(Fault::Stopped));
                 let result = (findings, ending.unwrap_or_else(Ending::from));
                 if must_stop { RoundResult::Final(result) } else { RoundResult::Tentative(result) }
@@ -63,47 +61,40 @@ impl<S: System> Round<'_, S> {
     /// The result means nothing if the system is stale by then.
     fn run(&mut self) -> Result<Ending, Fault> {
         let properties = self.setting.specification.properties;
-        let (mut expanded, mut next_analysis, mut grace) = (0, FIRST_ANALYSIS, GRACE);
-        while let Some(state) = self.explorer.advance()? {
-            if self.explorer.system.needs_order() {
-                return Err(Fault::BadInput(
-                    "property.* cannot be checked on a program whose counters outlive backtracking".into(),
-                ));
-            }
+        let (mut next_analysis, wants_all) = (FIRST_ANALYSIS, self.setting.search.options.multiple_errors);
+        loop {
+            let is_open = |&index: &usize| {
+                properties[index].kind == Kind::Invariant && self.verdicts[index] != Verdict::Violated
+            };
+            let invariants = (0..properties.len()).filter(is_open).collect();
+            self.explorer.explore(Pause { at: next_analysis, invariants, after_finding: !wants_all })?;
             if self.explorer.system.is_stale() {
-                grace -= 1;
-                if grace == 0 {
-                    break;
-                }
-                continue;
+                return Ok(Ending::Exhausted);
             }
-            expanded += 1;
-            for (index, property) in properties.iter().enumerate() {
-                let is_false = self.explorer.graph.label(state, index) & (APPLIES | 1) == APPLIES;
-                if expanded == next_analysis || (property.kind == Kind::Invariant && is_false) {
+            let is_due = self.explorer.chart.expanded >= next_analysis;
+            for index in 0..properties.len() {
+                if is_due || self.explorer.chart.suspects.contains(&index) {
                     self.analyse(index)?;
                 }
             }
-            if expanded == next_analysis {
-                next_analysis *= ANALYSIS_GROWTH;
-            }
-            let is_settled = !self.explorer.findings.is_empty() || self.findings.len() == properties.len();
-            if is_settled && !self.setting.search.options.multiple_errors {
+            next_analysis *= if is_due { ANALYSIS_GROWTH } else { 1 };
+            let Chart { findings, is_whole, .. } = &self.explorer.chart;
+            if !wants_all && (!findings.is_empty() || self.findings.len() == properties.len()) {
                 return Ok(Ending::FirstViolation);
+            } else if *is_whole {
+                break;
             }
         }
-        if !self.explorer.system.is_stale() {
-            self.conclude()?;
-            // A termination property has said it already.
-            if self.findings.is_empty() && self.explorer.gap.is_none() {
-                self.setting.supervisor.note_endless(self.explorer.judge_hangs()?);
-            }
+        self.conclude()?;
+        // A termination property has said it already.
+        if self.findings.is_empty() && self.explorer.chart.gap.is_none() {
+            self.setting.supervisor.note_endless(self.explorer.judge_hangs()?);
         }
-        Ok(self.explorer.gap.take().map_or(Ending::Exhausted, Ending::Cut))
+        Ok(self.explorer.chart.gap.take().map_or(Ending::Exhausted, Ending::Cut))
     }
 
     fn conclude(&mut self) -> Result<(), Fault> {
-        let saw_every_run = self.explorer.gap.is_none() && !self.explorer.dropped_a_run;
+        let saw_every_run = self.explorer.chart.gap.is_none() && !self.explorer.chart.dropped_a_run;
         for index in 0..self.verdicts.len() {
             self.analyse(index)?;
             if saw_every_run && self.verdicts[index] == Verdict::Undecided {
@@ -124,13 +115,13 @@ impl<S: System> Round<'_, S> {
             Kind::Invariant => QuietSteps::default(),
             _ => quiet_steps(self.setting, &mut self.explorer, property)?,
         };
-        let Explorer { graph, .. } = &self.explorer;
+        let graph = &self.explorer.chart.graph;
         let held = self.explorer.memory();
         let watch = |bytes| supervisor.check(held + bytes, 0);
         let Some(Lasso { path, cycle }) = specification.refute(graph, property, &quiet, &watch)? else {
             return Ok(());
         };
-        self.explorer.tree.go_to_root(self.explorer.system);
+        self.explorer.go_to_root();
         let Some(judgement) = specification.judge(self.explorer.system, property, &path, &cycle)? else {
             let key = &specification.properties[property].source.key;
             return Err(Fault::Unsupported(format!("defect: a counterexample to {key} does not replay")));

@@ -16,39 +16,39 @@ pub(crate) struct Components {
 
 impl Components {
     /// Calls `found` with each component of the subgraph on `members`.
-    pub fn split<I: Iterator<Item = u32>>(
+    pub fn split<I: IntoIterator<Item = u32>>(
         &mut self,
-        members: &[u32],
+        members: impl Iterator<Item = u32> + Clone,
         successors: impl Fn(u32) -> I,
         mut found: impl FnMut(&[u32]),
     ) {
-        let size = members.iter().max().map_or(0, |&last| last as usize + 1);
+        let size = members.clone().max().map_or(0, |last| last as usize + 1);
         self.heights.resize(size.max(self.heights.len()), CLOSED);
-        for &member in members {
-            self.heights[member as usize] = UNSEEN;
-        }
-        let mut path = Vec::new();
-        for &root in members {
-            if self.heights[root as usize] == UNSEEN {
-                self.enter(root);
-                path.push((root, successors(root)));
-            }
-            while let Some((node, untried)) = path.last_mut() {
-                let Some(next) = untried.next() else {
-                    self.leave(*node, &mut found);
-                    path.pop();
+        members.clone().for_each(|member| self.heights[member as usize] = UNSEEN);
+        // Each node of the path, with the length of `untried` before its successors.
+        let (mut path, mut untried) = (Vec::new(), Vec::new());
+        for root in members {
+            untried.push(root);
+            loop {
+                if let Some((node, _)) = path.pop_if(|(_, base)| *base as usize == untried.len()) {
+                    self.leave(node, &mut found);
                     continue;
-                };
-                match self.heights.get(next as usize).copied().unwrap_or(CLOSED) {
-                    CLOSED => {}
-                    UNSEEN => {
-                        self.enter(next);
-                        path.push((next, successors(next)));
-                    }
-                    height => while self.boundaries.pop_if(|boundary| *boundary > height).is_some() {},
+                }
+                let Some(node) = untried.pop() else { break };
+                if self.is_unseen(node) {
+                    path.push((node, untried.len() as u32));
+                    self.enter(node);
+                    untried.extend(successors(node).into_iter().filter(|&next| self.is_unseen(next)));
                 }
             }
         }
+    }
+
+    /// Follows an edge from the end of the path. One to an open node closes a cycle.
+    fn is_unseen(&mut self, node: u32) -> bool {
+        let height = self.heights.get(node as usize).copied().unwrap_or(CLOSED);
+        while height != UNSEEN && self.boundaries.pop_if(|boundary| *boundary > height).is_some() {}
+        height == UNSEEN
     }
 
     fn enter(&mut self, node: u32) {

@@ -6,8 +6,6 @@
 //! is enabled: those are removed and the rest is split again. Each such split rules out a thread for good,
 //! so the work is the size of the product, times at worst the number of threads.
 
-use rustc_hash::FxHashSet;
-
 use crate::components::Components;
 use crate::graph::Knowledge;
 use crate::product::{Link, NodeId, Product};
@@ -85,33 +83,38 @@ impl Shares {
     }
 }
 
+/// The nodes of a component, in order.
+pub(crate) type Component = Vec<NodeId>;
+
 /// Of the components whose full tour is accepted and fair, the one nearest to the start.
-pub(crate) fn fair_component(product: &Product, fairness: Fairness) -> Option<FxHashSet<NodeId>> {
+pub(crate) fn fair_component(product: &Product, fairness: Fairness) -> Option<Component> {
     let is_complete = |&node: &NodeId| product.graph.knowledge(product.state(node)) == Knowledge::Complete;
-    let successors = |node| product.links(node).iter().map(|link| link.target);
-    let mut unsplit: Vec<Vec<NodeId>> = vec![product.nodes().filter(is_complete).collect()];
-    let mut components = Components::default();
+    let successors = |node| product.links(node).into_iter().map(|link| link.target);
     let mut inside = vec![false; product.nodes().len()];
-    let mut nearest: Option<Vec<NodeId>> = None;
-    let mut nearest_entry = NodeId::MAX;
+    let (mut nearest, mut nearest_entry) = (None, NodeId::MAX);
+    let mut judge = |component: &[NodeId], unsplit: &mut Vec<Vec<NodeId>>| {
+        let entry = component.iter().copied().min().unwrap_or(NodeId::MAX);
+        let always_owed = component.iter().fold(product.untils, |owed, &node| owed & product.owed(node));
+        if always_owed != 0 || entry > nearest_entry || component.len() == 1 && !product.has_loop(entry) {
+            return;
+        }
+        let wronged = tour(product, component, &mut inside).wronged(fairness);
+        if wronged.is_empty() {
+            (nearest, nearest_entry) = (Some(component.to_vec()), entry);
+        } else if fairness == Fairness::Strong {
+            let avoids = |&node: &NodeId| product.enabled(node).all(|thread| !wronged.contains(&thread));
+            unsplit.push(component.iter().copied().filter(avoids).collect());
+        }
+    };
+    let (mut components, mut unsplit) = (Components::default(), Vec::new());
+    components.split(product.nodes().filter(is_complete), successors, |found| judge(found, &mut unsplit));
     while let Some(members) = unsplit.pop() {
-        components.split(&members, successors, |component| {
-            let entry = component.iter().copied().min().unwrap_or(NodeId::MAX);
-            let has_cycle = component.len() > 1 || successors(entry).any(|target| target == entry);
-            let always_owed = component.iter().fold(product.untils, |owed, &node| owed & product.owed(node));
-            if !has_cycle || always_owed != 0 || entry > nearest_entry {
-                return;
-            }
-            let wronged = tour(product, component, &mut inside).wronged(fairness);
-            if wronged.is_empty() {
-                (nearest, nearest_entry) = (Some(component.to_vec()), entry);
-            } else if fairness == Fairness::Strong {
-                let avoids = |&node: &NodeId| product.enabled(node).all(|thread| !wronged.contains(&thread));
-                unsplit.push(component.iter().copied().filter(avoids).collect());
-            }
-        });
+        components.split(members.iter().copied(), successors, |found| judge(found, &mut unsplit));
     }
-    nearest.map(FxHashSet::from_iter)
+    nearest.map(|mut component: Component| {
+        component.sort_unstable();
+        component
+    })
 }
 
 /// `inside` is scratch space, all false.
@@ -121,7 +124,7 @@ fn tour(product: &Product, component: &[NodeId], inside: &mut [bool]) -> Shares 
     for &node in component {
         shares.add_state(product.enabled(node));
         let stays = |link: &&Link| inside[link.target as usize];
-        for choice in product.links(node).iter().filter(stays).filter_map(|link| product.choice(link)) {
+        for choice in product.links(node).iter().filter(stays).filter_map(|link| link.choice) {
             shares.add_step(choice.thread);
         }
     }

@@ -1,9 +1,10 @@
 //! The part of a system's state graph that has been explored.
 
 use std::convert::Infallible;
-use std::ops::Range;
 
+use indexmap::IndexSet;
 use interleaf_scheduler::{Choice, Fault, Terrain};
+use rustc_hash::FxBuildHasher;
 
 use crate::property::Label;
 
@@ -33,71 +34,103 @@ pub(crate) enum Knowledge {
     Complete,
 }
 
-#[derive(Clone, Default)]
-struct State {
-    edges: Range<u32>,
-    knowledge: Knowledge,
+/// All of a state but where its choices lead. Many states have the same.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    /// In order.
+    pub choices: Vec<Choice>,
+    /// One for each property.
+    pub labels: Vec<Label>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct State {
+    first_target: u32,
+    shape: u32,
+}
+
+#[derive(Default)]
 pub(crate) struct Graph {
     states: Vec<State>,
-    edges: Vec<Edge>,
-    /// For each state, a label for each property.
-    labels: Vec<Label>,
-    properties: usize,
+    knowledge: Vec<Knowledge>,
+    targets: Vec<StateId>,
+    shapes: IndexSet<Shape, FxBuildHasher>,
+    shape_bytes: usize,
 }
 
 impl Graph {
-    pub fn new(properties: usize) -> Graph {
-        Graph { states: Vec::new(), edges: Vec::new(), labels: Vec::new(), properties }
-    }
-
     pub fn len(&self) -> usize {
         self.states.len()
     }
 
     pub fn add_state(&mut self) -> StateId {
         self.states.push(State::default());
-        self.labels.resize(self.states.len() * self.properties, 0);
+        self.knowledge.push(Knowledge::Unexpanded);
         (self.states.len() - 1) as StateId
     }
 
-    /// Records all the edges of `state`, ordered by choice.
-    pub fn expand(&mut self, state: StateId, edges: &[Edge], knowledge: Knowledge) -> Result<(), Fault> {
-        let start = self.edges.len() as u32;
-        self.edges.extend_from_slice(edges);
-        self.states[state as usize] = State { edges: start..narrow(self.edges.len())?, knowledge };
+    /// Records all about `state`, with a target for each choice.
+    pub fn expand(
+        &mut self,
+        state: StateId,
+        shape: &Shape,
+        targets: &[StateId],
+        knowledge: Knowledge,
+    ) -> Result<(), Fault> {
+        let shape = self.shapes.get_index_of(shape).unwrap_or_else(|| {
+            self.shape_bytes +=
+                2 * size_of::<Shape>() + size_of_val(&shape.choices[..]) + size_of_val(&shape.labels[..]);
+            self.shapes.insert_full(shape.clone()).0
+        });
+        self.states[state as usize] =
+            State { first_target: narrow(self.targets.len())?, shape: shape as u32 };
+        self.targets.extend_from_slice(targets);
+        self.learn(state, knowledge);
         Ok(())
     }
 
-    pub fn edges(&self, state: StateId) -> &[Edge] {
-        let Range { start, end } = self.states[state as usize].edges;
-        &self.edges[start as usize..end as usize]
+    fn shape(&self, state: StateId) -> &Shape {
+        static UNKNOWN: Shape = Shape { choices: Vec::new(), labels: Vec::new() };
+        match self.knowledge(state) {
+            Knowledge::Unexpanded => &UNKNOWN,
+            _ => &self.shapes[self.states[state as usize].shape as usize],
+        }
+    }
+
+    pub fn targets(&self, state: StateId) -> &[StateId] {
+        &self.targets[self.states[state as usize].first_target as usize..][..self.shape(state).choices.len()]
+    }
+
+    pub fn edges(&self, state: StateId) -> impl Iterator<Item = Edge> {
+        self.shape(state)
+            .choices
+            .iter()
+            .zip(self.targets(state))
+            .map(|(&choice, &target)| Edge { choice, target })
     }
 
     /// Each thread that can move in `state`, once.
     pub fn enabled(&self, state: StateId) -> impl Iterator<Item = u32> {
-        self.edges(state).chunk_by(|a, b| a.choice.thread == b.choice.thread).map(|run| run[0].choice.thread)
+        self.shape(state).choices.chunk_by(|a, b| a.thread == b.thread).map(|run| run[0].thread)
     }
 
     pub fn knowledge(&self, state: StateId) -> Knowledge {
-        self.states[state as usize].knowledge
+        self.knowledge[state as usize]
     }
 
     pub fn learn(&mut self, state: StateId, knowledge: Knowledge) {
-        self.states[state as usize].knowledge = knowledge;
+        self.knowledge[state as usize] = knowledge;
     }
 
     pub fn label(&self, state: StateId, property: usize) -> Label {
-        self.labels[state as usize * self.properties + property]
-    }
-
-    pub fn set_label(&mut self, state: StateId, property: usize, label: Label) {
-        self.labels[state as usize * self.properties + property] = label;
+        self.shape(state).labels.get(property).copied().unwrap_or(0)
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(&self.states[..]) + size_of_val(&self.edges[..]) + size_of_val(&self.labels[..])
+        size_of_val(&self.states[..])
+            + self.knowledge.len()
+            + size_of_val(&self.targets[..])
+            + self.shape_bytes
     }
 }
 
@@ -115,7 +148,7 @@ impl Terrain for Graph {
         edges: &mut Vec<StateId>,
     ) -> Result<Option<()>, Infallible> {
         let is_open = self.knowledge(state) == Knowledge::Provisional;
-        Ok(is_open.then(|| edges.extend(self.edges(state).iter().map(|edge| edge.target))))
+        Ok(is_open.then(|| edges.extend(self.targets(state))))
     }
 
     fn cross(&mut self, (): &(), target: StateId) -> Result<Option<StateId>, Infallible> {

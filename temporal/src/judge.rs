@@ -3,7 +3,7 @@
 use interleaf_scheduler::{Choice, Details, Fault, Step, System, Violation};
 
 use crate::fairness::{Fairness, Role, Shares};
-use crate::graph::{Edge, Graph, INITIAL, Knowledge, NOWHERE, StateId};
+use crate::graph::{Edge, Graph, INITIAL, Knowledge, NOWHERE, Shape, StateId};
 use crate::product::QuietSteps;
 use crate::property::{APPLIES, Kind};
 use crate::specification::Specification;
@@ -27,7 +27,7 @@ impl<S: System> Specification<'_, S> {
         path: &[Choice],
         cycle: &[Choice],
     ) -> Result<Option<Judgement>, Fault> {
-        let (mut graph, start) = (Graph::new(self.properties.len()), system.mark());
+        let (mut graph, start) = (Graph::default(), system.mark());
         if !self.follow(system, &mut graph, path, None)? {
             return Ok(None);
         }
@@ -43,8 +43,8 @@ impl<S: System> Specification<'_, S> {
         if graph.label(INITIAL, property) & APPLIES == 0 {
             system.rewind(&start);
             for (state, &choice) in (INITIAL..).zip(path.iter().chain(cycle)) {
-                let taken = graph.edges(state).iter().find(|edge| edge.choice == choice);
-                if let Some(&edge) = taken.filter(|_| quiet.len() == state as usize)
+                let taken = graph.edges(state).find(|edge| edge.choice == choice);
+                if let Some(edge) = taken.filter(|_| quiet.len() == state as usize)
                     && self.is_quiet(system, &graph, property, (state, edge))?
                 {
                     quiet.insert((state, choice));
@@ -64,7 +64,9 @@ impl<S: System> Specification<'_, S> {
             Kind::Termination => format!("a run never ends: {}", describe_cycle(&roles)),
             _ if !cycle.is_empty() => format!("{statement} fails: {}", describe_cycle(&roles)),
             Kind::Invariant => format!("{statement} is false"),
-            Kind::Ltl if graph.edges(junction).is_empty() => format!("{statement} fails on a run that ends"),
+            Kind::Ltl if graph.targets(junction).is_empty() => {
+                format!("{statement} fails on a run that ends")
+            }
             Kind::Ltl => format!("{statement} fails, whatever happens next"),
         };
         let violation = Violation {
@@ -121,12 +123,12 @@ impl<S: System> Specification<'_, S> {
         system.last_resorts(&mut last_resorts);
         choices.extend(taken.map(|edge| edge.choice).filter(|choice| last_resorts.contains(choice)));
         choices.sort_unstable();
-        let edge =
-            |&choice| taken.filter(|edge| edge.choice == choice).unwrap_or(Edge { choice, target: NOWHERE });
-        let state = graph.add_state();
-        graph.expand(state, &choices.iter().map(edge).collect::<Vec<_>>(), Knowledge::Complete)?;
-        self.label(system, graph, state, choices.is_empty())?;
-        Ok(taken.is_none_or(|edge| choices.contains(&edge.choice)))
+        let target = |&choice| taken.filter(|edge| edge.choice == choice).map_or(NOWHERE, |edge| edge.target);
+        let targets = Vec::from_iter(choices.iter().map(target));
+        let (state, mut shape) = (graph.add_state(), Shape { choices, labels: Vec::new() });
+        self.label(system, &mut shape)?;
+        graph.expand(state, &shape, &targets, Knowledge::Complete)?;
+        Ok(taken.is_none_or(|edge| shape.choices.contains(&edge.choice)))
     }
 }
 

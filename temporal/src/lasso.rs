@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use interleaf_scheduler::Choice;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::fairness::{Fairness, Shares, fair_component};
 use crate::graph::StateId;
@@ -20,18 +20,13 @@ pub(crate) fn find(product: &Product, fairness: Fairness) -> Option<Lasso> {
         return Some(tighten(steps(product, &product.way_to(beyond_repair)), Vec::new()));
     }
     let component = fair_component(product, fairness)?;
-    let entry = *component.iter().min()?;
+    let entry = *component.first()?;
     let cycle = fair_cycle(product, &component, entry, fairness);
     Some(tighten(steps(product, &product.way_to(entry)), steps(product, &cycle)))
 }
 
 /// Goes to the nearest thing that acceptance or fairness still asks for, until only the way home is left.
-fn fair_cycle(
-    product: &Product,
-    component: &FxHashSet<NodeId>,
-    entry: NodeId,
-    fairness: Fairness,
-) -> Vec<Link> {
+fn fair_cycle(product: &Product, component: &[NodeId], entry: NodeId, fairness: Fairness) -> Vec<Link> {
     let mut cycle = Vec::new();
     let mut shares = Shares::default();
     shares.add_state(product.enabled(entry));
@@ -44,7 +39,7 @@ fn fair_cycle(
             return cycle;
         }
         let helps = |link: &Link| {
-            let runs = |&thread: &u32| product.choice(link).is_some_and(|choice| choice.thread == thread);
+            let runs = |&thread: &u32| link.choice.is_some_and(|choice| choice.thread == thread);
             let is_disabled = |&thread: &u32| product.enabled(link.target).all(|other| other != thread);
             (satisfied && link.target == entry)
                 || always_owed & !product.owed(link.target) != 0
@@ -55,7 +50,7 @@ fn fair_cycle(
             here = link.target;
             always_owed &= product.owed(here);
             shares.add_state(product.enabled(here));
-            if let Some(choice) = product.choice(&link) {
+            if let Some(choice) = link.choice {
                 shares.add_step(choice.thread);
             }
             cycle.push(link);
@@ -66,14 +61,14 @@ fn fair_cycle(
 /// A shortest way within `component` that ends in a `wanted` link.
 fn nearest(
     product: &Product,
-    component: &FxHashSet<NodeId>,
+    component: &[NodeId],
     start: NodeId,
     wanted: impl Fn(&Link) -> bool,
 ) -> Vec<Link> {
     let mut ways_in: FxHashMap<NodeId, Option<Link>> = FxHashMap::from_iter([(start, None)]);
     let mut queue = VecDeque::from([start]);
     while let Some(node) = queue.pop_front() {
-        for link in product.links(node).iter().filter(|link| component.contains(&link.target)) {
+        for link in product.links(node).iter().filter(|link| component.binary_search(&link.target).is_ok()) {
             if wanted(link) {
                 let mut way: Vec<_> =
                     std::iter::successors(Some(*link), |link| ways_in[&link.source]).collect();
@@ -90,7 +85,7 @@ fn nearest(
 }
 
 fn steps(product: &Product, links: &[Link]) -> Vec<(StateId, Choice)> {
-    links.iter().filter_map(|link| Some((product.state(link.source), product.choice(link)?))).collect()
+    links.iter().filter_map(|link| Some((product.state(link.source), link.choice?))).collect()
 }
 
 /// Spells the same run in fewer steps: the automaton may need several turns where the program has one.

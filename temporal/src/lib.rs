@@ -17,7 +17,6 @@ mod product;
 mod property;
 mod specification;
 pub mod syntax;
-mod tree;
 mod verdict;
 
 pub use fairness::Fairness;

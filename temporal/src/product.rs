@@ -1,9 +1,12 @@
 //! The state graph run in step with a property's automaton.
 
-use std::collections::hash_map::Entry;
+use std::cell::RefCell;
+use std::iter::successors;
 
+use indexmap::IndexSet;
 use interleaf_scheduler::{Choice, Fault};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::automaton::{Automaton, Obligations};
 use crate::graph::{Graph, INITIAL, Knowledge, NOWHERE, StateId, narrow};
@@ -15,11 +18,10 @@ pub(crate) type NodeId = u32;
 /// Told how many bytes an analysis holds; an error ends the analysis.
 pub(crate) type Watch<'a> = dyn Fn(usize) -> Result<(), Fault> + 'a;
 
-const NODES_BETWEEN_WATCHES: usize = 1024;
-/// The index, and the scratch space of the cycle search.
-const EXTRA_BYTES_PER_NODE: usize = 80;
-/// The edge by which a run that has ended repeats its last state.
-const REPEAT: u32 = u32::MAX;
+const NODES_BETWEEN_WATCHES: NodeId = 1024;
+/// The scratch space of the cycle search.
+const EXTRA_BYTES_PER_NODE: usize = 24;
+const NO_NODE: NodeId = NodeId::MAX;
 /// Owed by a run that is not judged yet. No automaton has this bit.
 const BEGINNING: Obligations = 1 << 63;
 
@@ -44,13 +46,15 @@ impl Reading<'_> {
         self,
         automaton: &mut Automaton,
         label: Label,
-        owed: &mut Vec<Obligations>,
+        mut add: impl FnMut(Obligations),
     ) -> Result<(), Fault> {
         let is_known = label & APPLIES != 0;
         if is_known || !matches!(self, Reading::PossibleAfter { .. }) {
-            owed.extend(automaton.successors(None, label)?);
+            automaton.successors(None, label)?.iter().copied().for_each(&mut add);
         }
-        owed.extend((!is_known && !matches!(self, Reading::Possible)).then_some(BEGINNING));
+        if !is_known && !matches!(self, Reading::Possible) {
+            add(BEGINNING);
+        }
         Ok(())
     }
 
@@ -68,25 +72,36 @@ impl Reading<'_> {
 pub(crate) struct Link {
     pub source: NodeId,
     pub target: NodeId,
-    /// Which of the source state's edges this follows.
-    edge: u32,
+    /// `None` where the run has ended, and repeats its last state.
+    pub choice: Option<Choice>,
 }
 
+#[derive(Clone, Copy)]
 struct Node {
     state: StateId,
-    owed: Obligations,
-    /// The link by which the node was first reached, unless it is a start.
-    way_in: Option<u32>,
+    /// A place among the product's sets of obligations.
+    owed: u32,
+    /// From which it was first reached, unless it is a start.
+    parent: NodeId,
+    /// The one before it with the same state.
+    previous: NodeId,
 }
 
+/// It keeps no links, but works them out when they are asked for.
 pub(crate) struct Product<'a> {
     pub graph: &'a Graph,
     pub untils: Obligations,
+    property: usize,
+    reading: Reading<'a>,
+    automaton: RefCell<Automaton>,
+    obligations: IndexSet<Obligations, FxBuildHasher>,
     nodes: Vec<Node>,
-    links: Vec<Link>,
-    /// Node `n` has the links from `first_links[n]` to `first_links[n + 1]`.
-    first_links: Vec<u32>,
+    /// For each state.
+    last_nodes: Vec<NodeId>,
 }
+
+/// A choice, and the state and the obligations that it leads to.
+type Moves = SmallVec<[(Option<Choice>, StateId, Obligations); 8]>;
 
 impl<'a> Product<'a> {
     /// Builds what is reachable through expanded states.
@@ -94,54 +109,80 @@ impl<'a> Product<'a> {
         graph: &'a Graph,
         property: usize,
         formula: &Formula,
-        reading: Reading,
+        reading: Reading<'a>,
         watch: &Watch,
     ) -> Result<Product<'a>, Fault> {
         let mut automaton = Automaton::refuting(formula, !matches!(reading, Reading::Certain { .. }));
-        let (mut starts, mut next) = (Vec::new(), Vec::new());
-        reading.begin(&mut automaton, graph.label(INITIAL, property), &mut starts)?;
-        let mut nodes: Vec<_> =
-            starts.iter().map(|&owed| Node { state: INITIAL, owed, way_in: None }).collect();
-        let mut index: FxHashMap<_, _> = starts.iter().map(|&owed| (INITIAL, owed)).zip(0..).collect();
-        let (mut links, mut first_links) = (Vec::new(), vec![0]);
+        let mut starts = Vec::new();
+        reading.begin(&mut automaton, graph.label(INITIAL, property), |owed| starts.push(owed))?;
+        let accepts_waiting = matches!(reading, Reading::PossibleAfter { must_begin: true, .. });
+        let mut product = Product {
+            graph,
+            untils: automaton.untils() | if accepts_waiting { 0 } else { BEGINNING },
+            property,
+            reading,
+            automaton: automaton.into(),
+            obligations: IndexSet::default(),
+            nodes: Vec::new(),
+            last_nodes: vec![NO_NODE; graph.len()],
+        };
+        starts.into_iter().try_for_each(|owed| product.add(INITIAL, owed, NO_NODE))?;
         let mut source = 0;
-        while let Some(&Node { state: from, owed, .. }) = nodes.get(source) {
+        while product.nodes().contains(&source) {
             if source % NODES_BETWEEN_WATCHES == 0 {
-                watch(nodes.len() * (size_of::<Node>() + EXTRA_BYTES_PER_NODE) + size_of_val(&links[..]))?;
+                let nodes = product.nodes.len() * (size_of::<Node>() + EXTRA_BYTES_PER_NODE);
+                watch(nodes + size_of_val(&product.last_nodes[..]))?;
             }
-            let edges = graph.edges(from);
-            let repeat = edges.is_empty().then_some((REPEAT, from));
-            for (edge, state) in (0..).zip(edges.iter().map(|edge| edge.target)).chain(repeat) {
-                if state == NOWHERE || graph.knowledge(state) == Knowledge::Unexpanded {
-                    continue;
-                }
-                let (before, label) = (graph.label(from, property), graph.label(state, property));
-                if owed != BEGINNING {
-                    next.extend(automaton.successors(Some(owed), label)?);
-                } else if edges.get(edge as usize).is_none_or(|edge| reading.is_quiet(from, edge.choice)) {
-                    reading.begin(&mut automaton, label, &mut next)?;
-                } else {
-                    for owed in automaton.successors(None, before)?.to_vec() {
-                        next.extend(automaton.successors(Some(owed), label)?);
-                    }
-                }
-                for owed in next.drain(..) {
-                    let target = match index.entry((state, owed)) {
-                        Entry::Occupied(known) => *known.get(),
-                        Entry::Vacant(new) => {
-                            nodes.push(Node { state, owed, way_in: Some(narrow(links.len())?) });
-                            *new.insert(narrow(nodes.len() - 1)?)
-                        }
-                    };
-                    links.push(Link { source: source as NodeId, target, edge });
-                }
-            }
-            first_links.push(narrow(links.len())?);
+            product
+                .moves(source)?
+                .into_iter()
+                .try_for_each(|(_, state, owed)| product.add(state, owed, source))?;
             source += 1;
         }
-        let accepts_waiting = matches!(reading, Reading::PossibleAfter { must_begin: true, .. });
-        let untils = automaton.untils() | if accepts_waiting { 0 } else { BEGINNING };
-        Ok(Product { graph, untils, nodes, links, first_links })
+        Ok(product)
+    }
+
+    fn add(&mut self, state: StateId, owed: Obligations, parent: NodeId) -> Result<(), Fault> {
+        if self.find(state, owed).is_none() {
+            let previous = std::mem::replace(&mut self.last_nodes[state as usize], narrow(self.nodes.len())?);
+            self.nodes.push(Node {
+                state,
+                owed: self.obligations.insert_full(owed).0 as u32,
+                parent,
+                previous,
+            });
+        }
+        Ok(())
+    }
+
+    fn find(&self, state: StateId, owed: Obligations) -> Option<NodeId> {
+        let known = |node: NodeId| Some(node).filter(|&node| node != NO_NODE);
+        let last = known(self.last_nodes[state as usize]);
+        successors(last, |&node| known(self.nodes[node as usize].previous))
+            .find(|&node| self.owed(node) == owed)
+    }
+
+    fn moves(&self, node: NodeId) -> Result<Moves, Fault> {
+        let Product { graph, property, reading, .. } = *self;
+        let (from, owed, mut moves) = (self.state(node), self.owed(node), Moves::new());
+        let automaton = &mut *self.automaton.borrow_mut();
+        let repeat = graph.targets(from).is_empty().then_some((None, from));
+        for (choice, state) in graph.edges(from).map(|edge| (Some(edge.choice), edge.target)).chain(repeat) {
+            if state == NOWHERE || graph.knowledge(state) == Knowledge::Unexpanded {
+                continue;
+            }
+            let (label, mut add) = (graph.label(state, property), |owed| moves.push((choice, state, owed)));
+            if owed != BEGINNING {
+                automaton.successors(Some(owed), label)?.iter().copied().for_each(add);
+            } else if choice.is_none_or(|choice| reading.is_quiet(from, choice)) {
+                reading.begin(automaton, label, add)?;
+            } else {
+                for owed in automaton.successors(None, graph.label(from, property))?.to_vec() {
+                    automaton.successors(Some(owed), label)?.iter().copied().for_each(&mut add);
+                }
+            }
+        }
+        Ok(moves)
     }
 
     pub fn nodes(&self) -> std::ops::Range<NodeId> {
@@ -153,26 +194,34 @@ impl<'a> Product<'a> {
     }
 
     pub fn owed(&self, node: NodeId) -> Obligations {
-        self.nodes[node as usize].owed
+        self.obligations[self.nodes[node as usize].owed as usize]
     }
 
     pub fn enabled(&self, node: NodeId) -> impl Iterator<Item = u32> {
         self.graph.enabled(self.state(node))
     }
 
-    pub fn links(&self, node: NodeId) -> &[Link] {
-        &self.links[self.first_links[node as usize] as usize..self.first_links[node as usize + 1] as usize]
+    pub fn links(&self, source: NodeId) -> SmallVec<[Link; 8]> {
+        const BUILT: &str = "the build has made every move";
+        let link =
+            |(choice, state, owed)| Link { source, target: self.find(state, owed).expect(BUILT), choice };
+        self.moves(source).expect(BUILT).into_iter().map(link).collect()
     }
 
-    /// `None` where the run has ended.
-    pub fn choice(&self, link: &Link) -> Option<Choice> {
-        self.graph.edges(self.state(link.source)).get(link.edge as usize).map(|edge| edge.choice)
+    /// Whether a link leads from the node to itself.
+    pub fn has_loop(&self, node: NodeId) -> bool {
+        let targets = self.graph.targets(self.state(node));
+        (targets.is_empty() || targets.contains(&self.state(node)))
+            && self.links(node).iter().any(|link| link.target == node)
     }
 
     /// A shortest way from a start.
     pub fn way_to(&self, node: NodeId) -> Vec<Link> {
-        let way_in = |node: NodeId| self.nodes[node as usize].way_in.map(|link| self.links[link as usize]);
-        let mut way: Vec<_> = std::iter::successors(way_in(node), |link| way_in(link.source)).collect();
+        let way_in = |node: NodeId| {
+            let parent = Some(self.nodes[node as usize].parent).filter(|&parent| parent != NO_NODE)?;
+            self.links(parent).into_iter().find(|link| link.target == node)
+        };
+        let mut way: Vec<_> = successors(way_in(node), |link| way_in(link.source)).collect();
         way.reverse();
         way
     }

@@ -3,7 +3,7 @@
 use interleaf_scheduler::{Choice, Fault};
 
 use crate::fairness::Fairness;
-use crate::graph::{Edge, Graph, Knowledge, NOWHERE, StateId};
+use crate::graph::{Edge, Graph, Knowledge, NOWHERE, Shape, StateId};
 use crate::lasso::{self, Lasso};
 use crate::product::{Product, QuietSteps, Reading, Watch};
 use crate::property::{APPLIES, ENDED, Formula, Label, Property, UNKNOWN_SHIFT, refines};
@@ -20,7 +20,7 @@ pub struct Observation {
 /// Looks at the current state of a system, and leaves it there.
 ///
 /// States with equal fingerprints must look the same, and number their threads alike.
-pub trait Observer<S> {
+pub trait Observer<S>: Sync {
     fn observe(&self, system: &mut S, property: usize) -> Result<Observation, Fault>;
 
     /// Why a condition is unknown.
@@ -61,21 +61,16 @@ pub struct Specification<'a, S> {
 }
 
 impl<S> Specification<'_, S> {
-    /// Labels `state`, which the system is in.
-    pub(crate) fn label(
-        &self,
-        system: &mut S,
-        graph: &mut Graph,
-        state: StateId,
-        ended: bool,
-    ) -> Result<(), Fault> {
+    /// Adds the labels to the choices of the state that the system is in.
+    pub(crate) fn label(&self, system: &mut S, shape: &mut Shape) -> Result<(), Fault> {
+        shape.labels.clear();
         for property in 0..self.properties.len() {
             let Observation { conditions, unknown } = self.observer.observe(system, property)?;
             let label = Label::from(conditions & !unknown)
                 | Label::from(unknown) << UNKNOWN_SHIFT
                 | if unknown == 0 { APPLIES } else { 0 }
-                | if ended { ENDED } else { 0 };
-            graph.set_label(state, property, label);
+                | if shape.choices.is_empty() { ENDED } else { 0 };
+            shape.labels.push(label);
         }
         Ok(())
     }

@@ -34,11 +34,11 @@ pub(crate) fn unrefuted<S: System>(
 ) -> Result<Verdict, Fault> {
     let Setting { specification, supervisor, .. } = setting;
     let property = &specification.properties[index];
-    let is_unknown = |&state: &StateId| explorer.graph.label(state, index) & APPLIES == 0;
-    let unknown: Vec<_> = (0..explorer.graph.len() as StateId).filter(is_unknown).collect();
+    let is_unknown = |&state: &StateId| explorer.chart.graph.label(state, index) & APPLIES == 0;
+    let unknown: Vec<_> = (0..explorer.chart.graph.len() as StateId).filter(is_unknown).collect();
     let quiet = quiet_steps(setting, explorer, index)?;
 
-    let (graph, held) = (&explorer.graph, explorer.memory());
+    let (graph, held) = (&explorer.chart.graph, explorer.memory());
     let may_fail = |formula: &Formula, reading| {
         let watch = |bytes| supervisor.check(held + bytes, 0);
         specification.refute_formula(graph, index, formula, reading, &watch).map(|lasso| lasso.is_some())
@@ -67,17 +67,17 @@ pub(crate) fn quiet_steps<S: System>(
     property: usize,
 ) -> Result<QuietSteps, Fault> {
     let held = explorer.memory();
-    let Explorer { graph, tree, system, .. } = explorer;
     let (mut quiet, mut seen, mut pending) =
         (QuietSteps::default(), FxHashSet::from_iter([INITIAL]), vec![INITIAL]);
     while let Some(state) = pending.pop() {
-        if graph.label(state, property) & APPLIES != 0 {
+        if explorer.chart.graph.label(state, property) & APPLIES != 0 {
             continue;
         }
         setting.supervisor.check(held + quiet.capacity() * size_of::<(StateId, Choice)>(), 0)?;
-        tree.go_to(system, state)?;
-        for &edge in graph.edges(state) {
-            if setting.specification.is_quiet(system, graph, property, (state, edge))? {
+        explorer.go_to(state)?;
+        let graph = &explorer.chart.graph;
+        for edge in graph.edges(state) {
+            if setting.specification.is_quiet(explorer.system, graph, property, (state, edge))? {
                 quiet.insert((state, edge.choice));
                 pending.extend(seen.insert(edge.target).then_some(edge.target));
             }
@@ -95,7 +95,7 @@ fn count_obstacles<S: System>(
     let mut counts = BTreeMap::new();
     for &state in states {
         setting.supervisor.check(explorer.memory(), 0)?;
-        explorer.tree.go_to(explorer.system, state)?;
+        explorer.go_to(state)?;
         *counts.entry(setting.specification.observer.obstacle(explorer.system, property)?).or_default() += 1;
     }
     Ok(counts)

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use crate::corpus::programs;
 use crate::support::{Run, Scratch, interleaf, repository};
 
+const CROWD: &str = "java-fixtures/properties/Crowd.java";
+
 /// Checks a program in `java-fixtures/properties`, with and without reduction, which must agree.
 fn check(class: &str, settings: &[&str]) -> Run {
     static CLASSES: LazyLock<String> = LazyLock::new(|| {
@@ -431,4 +433,39 @@ fn spin_agrees_on_the_promela_twins() {
         twins += 1;
     }
     assert!(twins >= 10);
+}
+
+#[test]
+fn an_invariant_keeps_the_reductions() {
+    let run = |invariant: &str| {
+        let invariant = format!("+property.invariant={invariant}");
+        Scratch::with(&[]).interleaf_json(&[&invariant, repository(CROWD).to_str().unwrap(), "8"])
+    };
+    for (invariant, most_states) in [("true", 200), ("left + right >= 99", 20_000)] {
+        let (run, report) = run(invariant);
+        run.has_status(0);
+        assert!(report["statistics"]["new_states"].as_u64().unwrap() < most_states, "{invariant}");
+    }
+    run("!(first == 3 && second == 7 && visits == 11 && left + right == 99)")
+        .0
+        .has_status(1)
+        .says("is false");
+}
+
+#[test]
+fn a_formula_has_the_same_graph_on_any_number_of_workers() {
+    let states = |jobs| {
+        let (formula, crowd) = ("+property.ltl=[] (first == 1 -> <> visits == 6)", repository(CROWD));
+        let (run, report) = Scratch::with(&[]).interleaf_json(&[
+            jobs,
+            formula,
+            "+property.termination",
+            crowd.to_str().unwrap(),
+            "3",
+        ]);
+        run.has_status(0);
+        report["statistics"]["new_states"].as_u64()
+    };
+    assert!(states("--jobs=1") > Some(5_000));
+    assert_eq!(states("--jobs=1"), states("--jobs=3"));
 }

@@ -50,6 +50,11 @@ fn surroundings_are_varied_however_they_are_reached() {
 }
 
 #[test]
+fn tasks_with_several_outcomes_are_not_proved_from_one() {
+    check_scenarios("Strands");
+}
+
+#[test]
 fn virtual_threads_need_carriers() {
     if jdk_release() >= 21 {
         check_scenarios("Carriers");

@@ -1,6 +1,6 @@
 //! Choosing a search, and what the user is told about programs too large to finish.
 
-use crate::support::{Run, Scratch, interleaf, repository};
+use crate::support::{Run, Scratch, interleaf, repository, section};
 
 const SIMULATION: &str = "java-fixtures/large/Simulation.java";
 const RUNAWAY: &str = "java-fixtures/large/Runaway.java";
@@ -48,6 +48,47 @@ fn filtering_the_named_counter_gives_a_proof() {
 fn a_growing_local_is_named() {
     let run = interleaf(&["+budget.max_state=1000", RUNAWAY, "local"]);
     advice(&run).says("max states exceeded: 1000").says("changes local rounds in Runaway.count");
+}
+
+#[test]
+fn the_advice_fits_the_cause() {
+    for (cause, words) in [
+        ("draws", "A random generator"),
+        ("spins", "counts its passes in Causes.passes"),
+        ("late-data", "objects are made after a thread has started"),
+        ("pool", "Try fewer tasks"),
+    ] {
+        let run = interleaf(&["+budget.max_new_states=2000", "java-fixtures/large/Causes.java", cause]);
+        advice(&run).says(words).never_says("fewer threads");
+    }
+}
+
+#[test]
+fn cold_caches_are_named() {
+    let classes = (0..30).map(|n| format!("static class C{n} {{ static int n = turns++; }}"));
+    let uses = (0..30).map(|n| format!("turns += C{n}.n;"));
+    let source = format!(
+        "public class Cold {{ static volatile int turns; {} static void use() {{ {} }}
+        public static void main(String[] args) {{ new Thread(Cold::use).start(); use(); }} }}",
+        String::from_iter(classes),
+        String::from_iter(uses)
+    );
+    let run =
+        Scratch::with(&[("Cold.java", &source)]).interleaf(&["+budget.max_new_states=2000", "Cold.java"]);
+    advice(&run).says("classes are first used after a thread has started");
+}
+
+#[test]
+fn the_estimate_rises_with_the_states_searched() {
+    let share = |states: u32| {
+        let (limit, source) =
+            (format!("+budget.max_new_states={states}"), repository("benches/workloads/LockFreeStack.java"));
+        let (run, report) = Scratch::with(&[]).interleaf_json(&[&limit, source.to_str().unwrap(), "2", "3"]);
+        run.has_status(3);
+        section(&report, "established")["data"]["share_reached"].as_f64()
+    };
+    let (early, late) = (share(300), share(1_200));
+    assert!(early.is_some() && early < Some(0.5) && late > Some(0.5), "{early:?} {late:?}");
 }
 
 #[test]

@@ -118,15 +118,17 @@ impl Vm<'_> {
     #[cold]
     pub(super) fn note_initializer(&mut self, mirror: Ref, is_admitted: bool) {
         let (objects, reducer) = (&self.state.objects, &mut self.reducer);
-        if !reducer.hastens
-            || reducer.levels.is_exposed(Location::THREAD_STATES)
+        if reducer.levels.is_exposed(Location::THREAD_STATES)
             || !objects.mirrored(mirror).runs_users_initializer
         {
             return;
         }
         if !is_admitted {
             self.state.threads.edit(self.actor.thread).need.until = Until::Initialized(mirror);
-        } else if reducer.phase == Phase::Open && objects.initialization(mirror) == Initialization::Done {
+        } else if reducer.hastens
+            && reducer.phase == Phase::Open
+            && objects.initialization(mirror) == Initialization::Done
+        {
             reducer.phase = Phase::Sealed;
         }
     }

@@ -238,7 +238,9 @@ impl<'p> Vm<'p> {
             Initialization::AlwaysDone => objects.eternal().mark_always_initialized(mirror),
             Initialization::Done if self.is_weak => self.acquire(theirs, Channel::Initialization),
             Initialization::Done => {}
-            _ if objects.initialization(mirror) == own => {}
+            _ if objects.initialization(mirror) == own => {
+                self.tell_strands(|strands, at| strands.reenter(at, mirror))?
+            }
             // The user's initialiser may need this very class, which can deadlock.
             _ if responsible.runs_users_initializer => {
                 return Err(Stop::call_and_retry(program.known.initialize, &[mirror.word()]));

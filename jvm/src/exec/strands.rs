@@ -20,10 +20,13 @@ impl Vm<'_> {
         &mut self,
         tell: impl FnOnce(&mut Strands, &Situation<'_, '_>) -> Option<()>,
     ) -> Flow<()> {
-        let Vm { strands: Some(strands), state, calls, linker, actor, .. } = self else { return Ok(()) };
+        let Vm { strands: Some(strands), state, calls, linker, actor, program, .. } = self else {
+            return Ok(());
+        };
         let (stack, thread) = (calls.stack(&state.frames, &linker.map), actor.thread);
         let frames = &|count| stack.pcs().take(count as usize).collect();
-        let at = Situation { state, code: &linker.map, thread, depth: calls.depth(), frames };
+        let drops_result = &|| stack.drops_result_of_atomic(program);
+        let at = Situation { state, code: &linker.map, thread, depth: calls.depth(), frames, drops_result };
         if state.threads[thread].quiet_depth == 0 && tell(strands, &at).is_none() {
             if let Some(place) = stack.shown().next() {
                 tracing::debug!(%place, "the tasks may have more than one outcome");

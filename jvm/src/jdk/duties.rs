@@ -4,7 +4,7 @@
 //! A method that is missing here uses the pool's fields unannounced, which ends that proof. One that is listed must
 //! order its tasks in the same way in every schedule, or it hides bugs.
 
-use super::{POOL, STAGE, TASKS};
+use super::{FUTURE_TASK, POOL, STAGE, TASKS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duty {
@@ -16,7 +16,7 @@ pub enum Duty {
     /// It asks for the size of the running thread's pool.
     SizesWork,
     ShutsDown,
-    /// It returns once its receiver, a pool, has run all its tasks.
+    /// It returns once its receiver, a pool, has run all its tasks, or, a latch, has had all its counts.
     Drains,
     /// Both of those.
     Closes,
@@ -44,6 +44,16 @@ pub enum Duty {
     Fulfils,
     /// It runs a stage's function, if the stage's sources are done.
     Fires,
+    /// The same as a pool's task, which the program's own executor could run twice.
+    Begins,
+    /// It counts its receiver, a latch, down.
+    CountsDown,
+    /// It adds to its receiver, an adder.
+    Adds,
+    /// It gives that one's sum.
+    Sums,
+    /// What it does depends on which task is first.
+    Varies,
 }
 
 const PACKAGE: &str = "java/util/concurrent/";
@@ -91,7 +101,10 @@ pub fn duty_of(class: &str, method: &str, descriptor: &str) -> Option<Duty> {
         }
         ("ThreadPoolExecutor", "<init>") => Assists,
         ("ThreadPoolExecutor", "execute") => Queues,
-        ("ThreadPoolExecutor", "awaitTermination") => Drains,
+        ("ThreadPoolExecutor", "awaitTermination") | ("CountDownLatch", "await") => Drains,
+        ("CountDownLatch", "countDown") => CountsDown,
+        ("atomic/LongAdder", "add") => Adds,
+        ("atomic/LongAdder", "sum") => Sums,
         ("AbstractExecutorService", "submit") => Serves,
         ("AbstractExecutorService", "invokeAll") => Gathers,
         ("FutureTask", "get") => Collects,
@@ -112,9 +125,11 @@ pub fn duty_of(class: &str, method: &str, descriptor: &str) -> Option<Duty> {
         ("CompletableFuture", "allOf" | "completedFuture" | "exceptionally") => Chains,
         ("CompletableFuture", _) if CHAINING.contains(&method.trim_end_matches("Async")) => Chains,
         ("CompletableFuture$Signaller", "tryFire") => Serves,
-        ("CompletableFuture$AsyncRun" | "CompletableFuture$AsyncSupply", "run") => Fires,
-        // Which of several sources is first varies.
-        (nested, "tryFire") if nested.contains("$Or") || nested.contains("$AnyOf") => return None,
+        (
+            "CompletableFuture$AsyncRun" | "CompletableFuture$AsyncSupply" | "CompletableFuture$Completion",
+            "run",
+        ) => Begins,
+        (nested, "tryFire") if nested.contains("$Or") || nested.contains("$AnyOf") => Varies,
         (nested, "tryFire") if nested.starts_with("CompletableFuture$") => Fires,
         _ => return None,
     })
@@ -157,6 +172,10 @@ pub enum Bearing {
     Pending,
     /// It leads from a stage's function to the stage.
     Dependent,
+    /// A `FutureTask`'s state, by which its runners agree on one of them.
+    Claim,
+    /// It no longer changes once its task is done.
+    Settled,
     /// Any other of a class that [`keeps_tasks`].
     Internal,
 }
@@ -169,6 +188,8 @@ pub fn bearing_of(class: &str, field: &str, is_final: bool) -> Bearing {
         (POOL, _) => Bearing::Internal,
         _ if is_final || !keeps_tasks(class) => Bearing::Ordinary,
         (STAGE, "result") => Bearing::Outcome,
+        (FUTURE_TASK, "state") => Bearing::Claim,
+        (_, "status" | "outcome" | "result") => Bearing::Settled,
         (_, "pending") => Bearing::Pending,
         (_, "dep" | "base") if class.starts_with(STAGE) => Bearing::Dependent,
         _ => Bearing::Internal,

@@ -6,6 +6,7 @@ use super::Machine;
 use crate::exec::Vm;
 use crate::jdk::{FORK_JOIN_POOL, POOL};
 use crate::library;
+use crate::location::Location;
 use crate::state::{MAIN, Until};
 
 /// An execution is begun again whenever it needs a detail that was left out, up to this often.
@@ -32,6 +33,8 @@ pub fn is_proved(machine: &Machine<'_>) -> bool {
         let Ok(mut vm) = machine.vm.anew(library::link_native) else { return Some(false) };
         vm.follow_strands(levels.clone());
         let is_proof = run(&mut vm, machine.vm.instructions())? && !vm.is_ordered();
+        // A latch with counts to spare opens without some of them.
+        let is_proof = is_proof && !vm.reducer.levels.is_exposed(Location::SPARE_COUNTS);
         (late_literals == machine.program.late_literals()).then_some(is_proof)
     };
     (0..MOST_ATTEMPTS).find_map(|_| attempt()).unwrap_or(false)

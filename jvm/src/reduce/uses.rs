@@ -112,7 +112,7 @@ impl Use {
 }
 
 impl Manner {
-    fn of(access: &Access, mover: Mover, drops_result: impl Fn() -> bool) -> Manner {
+    pub(super) fn of(access: &Access, mover: Mover, drops_result: impl Fn() -> bool) -> Manner {
         use crate::access_mode::Change;
         match access.mode.change {
             _ if mover == Mover::Release => Manner::Signal,

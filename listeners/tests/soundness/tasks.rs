@@ -10,7 +10,7 @@ use crate::explore::explore_as;
 use crate::template::fill;
 
 /// `~` is a nested block, `#` one of a few variables, and `^` a name of the statement's own.
-const NESTED: [&str; 22] = [
+const NESTED: [&str; 24] = [
     "var t^ = act(() -> { ~ }); t^.fork(); ~ t^.$[join|join|get|quietlyJoin]();",
     "var t^ = act(() -> { ~ }); t^.fork(); ~ $[if (t^.isDone()) cells[#]++;|t^.cancel(false);|t^.tryUnfork();] ",
     "ForkJoinTask.invokeAll($[act(() -> { ~ }), |]act(() -> { ~ }), act(() -> { ~ }));",
@@ -32,14 +32,17 @@ const NESTED: [&str; 22] = [
     "var f^ = pool.submit(job(() -> { ~ })); var g^ = pool.submit(job(() -> { ~ })); g^.get(); ~ f^.get();",
     "pool.invokeAll(List.of(Executors.callable(job(() -> { ~ })), Executors.callable(job(() -> { ~ }))));",
     "pool.execute(job(() -> { ~ })); ~",
+    "var l^ = new CountDownLatch($[2|2|1]); pool.execute(job(() -> { ~ l^.countDown(); ~ })); runAsync(job(() -> { ~ l^.countDown(); })); l^.await(); ~",
+    "var f^ = pool.submit(job(() -> { sum.addAndGet(@); ~ })); $[sum.addAndGet(2);|adder.add(3);|sum.set(1);] f^.get(); cells[#] += sum.get();",
     "synchronized (lock) { ~ }",
 ];
 
-const PLAIN: [&str; 5] = [
+const PLAIN: [&str; 6] = [
     "cells[#] = cells[#] * 3 + @;",
     "cells[#] = @;",
     "cells[#]++;",
     "",
+    "$[sum.incrementAndGet();|sum.getAndAdd(@);|adder.increment();|cells[#] += adder.intValue();|cells[#] += sum.get();|adder.reset();]",
     "cells[#] += $[Late.n|Pure.table[1]|sum.incrementAndGet()|local.get()[0]++|Thread.currentThread().getName().length()|\"ab\".hashCode()];",
 ];
 
@@ -51,6 +54,7 @@ static class Pure { static final int[] table = {1, 2}; }
 static int[] cells = new int[12];
 static Object lock = new Object();
 static AtomicInteger sum = new AtomicInteger();
+static LongAdder adder = new LongAdder();
 static ThreadLocal<int[]> local = ThreadLocal.withInitial(() -> new int[1]);
 static int result0;
 ";

@@ -1,11 +1,11 @@
 //! Random formulas on random systems. `TEMPORAL_CASES` sets how many.
 
 use fastrand::Rng;
-use interleaf_scheduler::{Ending, Finding, Options, search};
+use interleaf_scheduler::{Ending, Finding, Options, Search, search};
 use interleaf_temporal::syntax::Expr;
 use interleaf_temporal::{Fairness, Verdict, parse};
 
-use crate::toy::{State, Toy, check, ltl};
+use crate::toy::{State, Toy, check, check_with, ltl};
 use crate::{formulas, oracle};
 
 fn system(rng: &mut Rng) -> Toy {
@@ -56,6 +56,10 @@ fn assert_refutes(toy: &Toy, formula: &Expr, finding: &Finding, fairness: Fairne
     assert!(!oracle::holds_on_lasso(formula, &word, junction, start), "the run satisfies the formula");
 }
 
+fn on_some_workers<'a>(seed: u64) -> Search<'a, Toy> {
+    Search::new(&[], Options { jobs: 1 + seed as usize % 3, solo_steps: 0, ..Options::default() })
+}
+
 #[test]
 fn verdicts_and_counterexamples_agree_with_the_reference() {
     let cases = std::env::var("TEMPORAL_CASES").map_or(400, |cases| cases.parse().unwrap());
@@ -69,7 +73,7 @@ fn verdicts_and_counterexamples_agree_with_the_reference() {
         let formula = parse(&properties[0].source).unwrap();
         let mut holds_under = 0;
         for fairness in [Fairness::None, Fairness::Weak, Fairness::Strong] {
-            let (outcome, verdicts) = check(&toy, &properties, fairness);
+            let (outcome, verdicts) = check_with(&on_some_workers(seed), &toy, &properties, fairness);
             let case = format!("seed {seed}, {fairness:?}: {text} on {:?}", toy.states);
             assert_eq!(outcome.ending, Ending::Exhausted, "{case}");
             assert_eq!(verdicts[0] != Verdict::Violated, oracle::holds(&toy, &formula, fairness), "{case}");
@@ -160,7 +164,8 @@ fn last_resorts_lead_to_the_same_states_as_in_a_search() {
         };
         let mut toy = Toy { states: (0..size).map(state).collect(), ..Toy::default() };
         let searched = |toy: &Toy| search(toy.clone(), &[], &Options::default()).statistics.new_states;
-        let explored = check(&toy, &[ltl("[] !p")], Fairness::Weak).0.statistics.new_states;
+        let explored =
+            check_with(&on_some_workers(seed), &toy, &[ltl("[] !p")], Fairness::Weak).0.statistics.new_states;
         assert_eq!(explored, searched(&toy), "seed {seed}: {:?}", toy.states);
         toy.states.iter_mut().for_each(|state| state.last_resort = None);
         cases_that_take_one += usize::from(explored > searched(&toy));

@@ -12,6 +12,7 @@ mod tasks;
 
 use rustc_hash::FxHashMap;
 
+use super::Manner;
 use crate::ids::Ref;
 use crate::jdk::Duty;
 use crate::state::{MAIN, Timeout};
@@ -37,13 +38,14 @@ enum Kind {
     Hidden(Awaited),
     /// The strand below goes on, and in the end has waited for these tasks.
     Invoking(Vec<Ref>),
-    Task(Ref),
+    /// With the pool that runs it.
+    Task(Ref, Ref),
     /// The library decides whether a function is due, and runs it.
     Stage,
-    /// An initialiser of the user's. Objects from `floor` on are its own.
+    /// An initialiser of the user's. Objects from `floor` on are its own. That rises past those of any other initialiser.
     Initializer {
         mirror: Ref,
-        floor: u32,
+        floor: Option<u32>,
     },
 }
 
@@ -144,21 +146,30 @@ impl Strands {
         timeout: Timeout,
     ) -> Option<()> {
         if !self.has_begun() {
-            (at.state.threads.count() == 1).then_some(())?;
+            let is_interrupted = at.state.objects.is_interrupted(at.state.threads[MAIN].object);
+            (at.state.threads.count() == 1 && !is_interrupted).then_some(())?;
             let main = self.threads.entry(MAIN).or_default();
             main.scopes.push(Scope { depth: 0, kind: Kind::Main });
             main.strands.push(self.segments.begin(Past::default()));
         }
-        let Strands { threads, segments, tasks, hazards, .. } = self;
+        let Strands { threads, segments, tasks, cells, hazards, .. } = self;
         let nesting = threads.entry(at.thread).or_default();
         // A thread that helps with a task would lend it its locks.
         (segments.count < MOST_SEGMENTS && (nesting.is_hidden() || !at.holds_locks())).then_some(())?;
         (timeout != Timeout::Short).then_some(())?;
         hazards.depends_on_time |= timeout == Timeout::Long;
+        let is_librarys = nesting.scopes.last().is_some_and(|scope| at.is_librarys(scope));
         let (mut kind, mut strand) = (Kind::Hidden(Awaited::Nothing), None);
         match duty {
+            // What the program's own collection of tasks queues is not waited for.
+            _ if !is_librarys
+                && matches!(nesting.scopes.last(), Some(Scope { kind: Kind::Invoking(_), .. })) =>
+            {
+                return None;
+            }
+            Duty::Varies => return None,
             Duty::Serves => {}
-            Duty::Assists => (nesting.is_hidden() || at.is_librarys(nesting.scopes.last()?)).then_some(())?,
+            Duty::Assists => (nesting.is_hidden() || is_librarys).then_some(())?,
             Duty::MakesPool => hazards.has_own_pool = true,
             Duty::SizesWork => hazards.asks_pool_size = true,
             Duty::ShutsDown | Duty::Drains | Duty::Closes | Duty::Gathers if !nesting.is_main() => {
@@ -166,6 +177,9 @@ impl Strands {
             }
             Duty::ShutsDown => tasks.shut_down(nesting.strand()?)?,
             Duty::Drains => kind = Kind::Hidden(Awaited::Pool(subject)),
+            Duty::CountsDown => tasks.arrivals(subject).absorb(&segments.hand_on(nesting.strand()?)),
+            Duty::Adds => cells.note(nesting.strand()?, (subject, 0), Manner::Add)?,
+            Duty::Sums => cells.note(nesting.strand()?, (subject, 0), Manner::Read)?,
             Duty::Closes => {
                 tasks.shut_down(nesting.strand()?)?;
                 kind = Kind::Hidden(Awaited::Pool(subject));
@@ -176,9 +190,13 @@ impl Strands {
                     matches!(nesting.open_kind()?, Kind::Invoking(_)).then_some(())?;
                     queue(nesting, segments, tasks, [Ref::NULL, subject])?;
                 }
-                (kind, strand) =
-                    (Kind::Task(subject), Some(tasks.run(subject, |past| segments.begin(past))?));
+                (kind, strand) = (
+                    Kind::Task(subject, tasks.pool(subject)),
+                    Some(tasks.run(subject, |past| segments.begin(past))?),
+                );
             }
+            // A task that another completes could starve its pool.
+            Duty::Completes if !is_librarys || !at.completes_plainly(subject) => return None,
             Duty::Completes => tasks.complete(subject, segments.hand_on(nesting.strand()?))?,
             Duty::Awaits | Duty::Collects => {
                 // A task that waits for any but its own forks may keep that from running.
@@ -198,7 +216,14 @@ impl Strands {
                 let past = segments.hand_on(nesting.strand()?);
                 (kind, strand) = (Kind::Stage, Some(segments.begin(past)));
             }
-            Duty::Fires => (kind, strand) = (Kind::Stage, Some(segments.begin(tasks.made(subject)?))),
+            Duty::Fires => (kind, strand) = (Kind::Stage, Some(segments.begin(tasks.made(subject)?.clone()))),
+            Duty::Begins => {
+                let is_own_task =
+                    matches!(nesting.scopes.last()?.kind, Kind::Task(task, _) if task == subject);
+                let made = tasks.made(subject).filter(|_| is_own_task)?;
+                made.absorb(&segments.hand_on(nesting.strand()?));
+                (kind, strand) = (Kind::Stage, Some(segments.begin(made.clone())));
+            }
         }
         nesting.scopes.push(Scope { depth: at.depth, kind });
         nesting.strands.extend(strand);
@@ -217,7 +242,7 @@ impl Strands {
             Kind::Hidden(Awaited::Task(task)) => absorb(self.tasks.done(task)?),
             Kind::Hidden(Awaited::Pool(pool)) => absorb(self.tasks.arrivals(pool)),
             Kind::Invoking(tasks) => tasks.into_iter().try_for_each(|task| absorb(self.tasks.done(task)?)),
-            Kind::Task(task) => ended.map(|strand| self.tasks.end_run(task, &strand.past)),
+            Kind::Task(_, pool) => ended.map(|strand| self.tasks.arrivals(pool).absorb(&strand.past)),
             Kind::Stage => ended.map(drop),
             Kind::Main | Kind::Initializer { .. } => None,
         }

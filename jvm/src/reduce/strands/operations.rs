@@ -9,7 +9,8 @@ use crate::code::Pc;
 use crate::ids::Ref;
 use crate::jdk::{self, Bearing, Owner};
 use crate::operation::{Access, OnClass, OnClock, OnFailures, OnRun, OnSelf, OnThread, Operation};
-use crate::program::{Class, CodeMap};
+use crate::program::{Class, CodeMap, Field};
+use crate::reduce::{Manner, Mover};
 use crate::state::{Cell, Initialization, State};
 
 /// Where the running thread is.
@@ -21,6 +22,8 @@ pub struct Situation<'a, 'p> {
     pub depth: u32,
     /// Gives where so many of its frames are, the current one first.
     pub frames: &'a dyn Fn(u32) -> Vec<Pc>,
+    /// Whether it is in an atomic's addition, whose result its caller drops.
+    pub drops_result: &'a dyn Fn() -> bool,
 }
 
 impl<'p> Situation<'_, 'p> {
@@ -43,8 +46,29 @@ impl<'p> Situation<'_, 'p> {
                     || class.origin == Origin::Runtime
                     || jdk::owner_of(&class.name) == Owner::Conduit)
         };
-        matches!(scope.kind, Kind::Invoking(_) | Kind::Task(_) | Kind::Stage)
+        matches!(scope.kind, Kind::Invoking(_) | Kind::Task(..) | Kind::Stage)
             && self.classes_from(scope.depth).all(is_part)
+    }
+
+    fn bearing(&self, cell: Cell) -> Bearing {
+        let program = self.state.objects.program;
+        program.field_of(cell.location).map_or(Bearing::Ordinary, |field| {
+            jdk::bearing_of(&program.class(field.class).name, &field.name, field.is_final())
+        })
+    }
+
+    /// Whether it changes a variable that a strand could read.
+    fn is_lasting_write(&self, access: &Access) -> bool {
+        let is_final = self.state.objects.program.field_of(access.cell.location).is_some_and(Field::is_final);
+        access.mode.change != Change::Get
+            && !is_final
+            && matches!(self.bearing(access.cell), Bearing::Ordinary | Bearing::Personal)
+    }
+
+    /// Whether completing this task does no more than wake those that wait for it.
+    pub(super) fn completes_plainly(&self, task: Ref) -> bool {
+        let (class, program) = (self.state.objects.class_of(task), self.state.objects.program);
+        class.name == jdk::FUTURE_TASK || !program.extends(class, jdk::FUTURE_TASK)
     }
 
     /// Whether the pool may do this unchecked.
@@ -69,7 +93,18 @@ impl Strands {
         let (objects, nesting) = (&at.state.objects, self.threads.entry(at.thread).or_default());
         if nesting.is_hidden() {
             let depth = nesting.scopes.last().map_or(0, |scope| scope.depth);
-            return at.is_pools_work(operation, depth).then_some(());
+            at.is_pools_work(operation, depth).then_some(())?;
+            return match operation {
+                Operation::Access(access) if at.is_lasting_write(access) => {
+                    self.cells.cede(nesting.strands.last(), place(access.cell))
+                }
+                _ => Some(()),
+            };
+        }
+        if let Kind::Initializer { floor, .. } = &mut nesting.scopes.last_mut()?.kind {
+            let begins_another = matches!(*operation, Operation::Class(other, OnClass::BeginInitializing)
+                if objects.initialization(other) == Initialization::NotBegun);
+            *floor = (!begins_another).then(|| floor.unwrap_or(objects.heap.top()));
         }
         let (is_main, scope) = (nesting.is_main(), nesting.scopes.last()?);
         let is_users = |mirror| objects.mirrored(mirror).runs_users_initializer;
@@ -77,22 +112,30 @@ impl Strands {
             Operation::Access(ref access) => return self.access(at, access),
             Operation::Copy(copying) => {
                 return copying.cells(objects).try_for_each(|(from, to)| {
-                    self.touch(at, place(from), false).and(self.touch(at, place(to), true))
+                    self.touch(at, place(from), Manner::Read).and(self.touch(at, place(to), Manner::Change))
                 });
             }
-            Operation::Lock(lock, _) => return self.touch(at, (lock, 0), true),
+            Operation::Lock(lock, _) => return self.touch(at, (lock, 0), Manner::Change),
             Operation::Class(mirror, OnClass::BeginInitializing)
                 if is_users(mirror) && objects.initialization(mirror) == Initialization::NotBegun =>
             {
-                // Any strand that uses the class may be the first, and two that need each other's may deadlock.
-                let kind = Kind::Initializer { mirror, floor: objects.heap.top() };
+                // Any strand that uses the class may be the first. Each initialiser counts as a lock.
+                let outer =
+                    nesting.scopes.iter().filter(|scope| matches!(scope.kind, Kind::Initializer { .. }));
+                let holds_no_other = at.state.threads[at.thread].locks_held as usize == outer.count();
+                let kind = Kind::Initializer { mirror, floor: Some(objects.heap.top()) };
                 nesting.scopes.push(Scope { depth: at.depth, kind });
                 nesting.strands.push(self.segments.begin(Past::default()));
-                !at.holds_locks()
+                holds_no_other
             }
+            Operation::Class(mirror, OnClass::BeginInitializing) => return self.reenter(at, mirror),
             Operation::Class(mirror, OnClass::EndInitializing { has_failed }) if is_users(mirror) => {
                 nesting.strands.pop();
-                matches!(nesting.scopes.pop()?.kind, Kind::Initializer { .. }) && !has_failed
+                let has_ended = matches!(nesting.scopes.pop()?.kind, Kind::Initializer { .. });
+                if let Kind::Initializer { floor, .. } = &mut nesting.scopes.last_mut()?.kind {
+                    *floor = Some(objects.heap.top());
+                }
+                has_ended && !has_failed
             }
             Operation::Own(OnSelf::Sleep(_)) => {
                 self.hazards.has_sleeping_task |= !is_main;
@@ -117,25 +160,42 @@ impl Strands {
         is_allowed.then_some(())
     }
 
+    /// The thread uses a class that may not be ready. Initialisers that need each other can deadlock.
+    pub fn reenter(&mut self, at: &Situation<'_, '_>, class: Ref) -> Option<()> {
+        let scopes = self.threads.get(&at.thread).map_or(&[][..], |nesting| &nesting.scopes);
+        let mut outer = scopes.iter().rev().skip(1);
+        outer
+            .all(|scope| !matches!(scope.kind, Kind::Initializer { mirror, .. } if mirror == class))
+            .then_some(())
+    }
+
     fn access(&mut self, at: &Situation<'_, '_>, access: &Access) -> Option<()> {
         let (cell, objects, program) = (access.cell, &at.state.objects, at.state.objects.program);
-        let may_write = access.mode.change != Change::Get;
-        let bearing = program.field_of(cell.location).map_or(Bearing::Ordinary, |field| {
-            jdk::bearing_of(&program.class(field.class).name, &field.name, field.is_final())
-        });
+        let (may_write, bearing) = (access.mode.change != Change::Get, at.bearing(cell));
         let Strands { threads, segments, tasks, .. } = self;
         let nesting = threads.get_mut(&at.thread)?;
         let is_librarys = bearing != Bearing::Ordinary && at.is_librarys(nesting.scopes.last()?);
+        let is_invoking = matches!(nesting.scopes.last()?.kind, Kind::Invoking(_));
         let (is_main, strand) = (nesting.is_main(), nesting.strand()?);
         let (seen, written) = access.outcome(objects);
         match bearing {
             Bearing::Ordinary => {
-                let mut cells = access.further_cells().chain([cell]);
-                cells.try_for_each(|cell| self.touch(at, place(cell), may_write))?;
+                // A carry runs from one cell into the next.
+                let is_whole = access.further_cells().next().is_none();
+                let manner = Manner::of(access, Mover::Visible, || is_whole && (at.drops_result)());
+                access
+                    .further_cells()
+                    .chain([cell])
+                    .try_for_each(|cell| self.touch(at, place(cell), manner))?;
             }
             Bearing::Cache => {}
-            Bearing::Personal => (is_main || is_librarys).then_some(())?,
-            _ if !is_librarys => (!may_write && tasks.is_done_before(cell.object, strand)).then_some(())?,
+            Bearing::Personal if is_librarys => {}
+            Bearing::Personal => (is_main && !self.cells.is_ceded(place(cell))).then_some(())?,
+            Bearing::Outcome | Bearing::Claim | Bearing::Settled if !is_librarys => {
+                (!may_write && tasks.is_done_before(cell.object, strand)).then_some(())?;
+            }
+            _ if !is_librarys => return None,
+            Bearing::Claim if !is_invoking => self.touch(at, place(cell), Manner::Change)?,
             Bearing::Outcome if may_write => {
                 (seen == 0).then_some(())?;
                 tasks.complete(cell.object, segments.hand_on(strand))?;
@@ -155,21 +215,24 @@ impl Strands {
                     tasks.add_function(cell.object, Ref(stage as u32), segments.hand_on(strand));
                 }
             }
-            Bearing::Outcome | Bearing::Internal => {}
+            Bearing::Outcome | Bearing::Claim | Bearing::Settled | Bearing::Internal => {}
         }
         Some(())
     }
 
-    fn touch(&mut self, at: &Situation<'_, '_>, cell: (Ref, u64), is_write: bool) -> Option<()> {
+    fn touch(&mut self, at: &Situation<'_, '_>, cell: (Ref, u64), manner: Manner) -> Option<()> {
         let nesting = self.threads.get_mut(&at.thread)?;
         if let Kind::Initializer { mirror, floor } = nesting.scopes.last()?.kind {
             // Others get at these only once the class is initialised.
-            if cell.0 == mirror && cell.1 != 0 || cell.0.0 >= floor {
+            let is_new = floor.is_some_and(|floor| cell.0.0 >= floor);
+            if cell.0 == mirror && cell.1 != 0
+                || is_new && at.state.objects.class_of(cell.0).name != "java/lang/Class"
+            {
                 return Some(());
             }
-            (!is_write).then_some(())?;
+            (manner == Manner::Read).then_some(())?;
         }
-        self.cells.note(nesting.strand()?, cell, is_write)
+        self.cells.note(nesting.strand()?, cell, manner)
     }
 }
 

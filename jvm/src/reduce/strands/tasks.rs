@@ -67,9 +67,8 @@ impl Tasks {
         Some(strand)
     }
 
-    pub fn end_run(&mut self, task: Ref, past: &Past) {
-        let pool = self.task(task).pool;
-        self.arrivals(pool).absorb(past);
+    pub fn pool(&mut self, task: Ref) -> Ref {
+        self.task(task).pool
     }
 
     pub fn complete(&mut self, task: Ref, past: Past) -> Option<()> {
@@ -99,8 +98,8 @@ impl Tasks {
         self.task(stage).is_dependent = true;
     }
 
-    pub fn made(&self, function: Ref) -> Option<Past> {
-        self.tasks.get(&function)?.made.clone()
+    pub fn made(&mut self, function: Ref) -> Option<&mut Past> {
+        self.tasks.get_mut(&function)?.made.as_mut()
     }
 
     pub fn is_dependent(&self, stage: Ref) -> bool {
