@@ -85,7 +85,7 @@ fn the_estimate_rises_with_the_states_searched() {
             (format!("+budget.max_new_states={states}"), repository("benches/workloads/LockFreeStack.java"));
         let (run, report) = Scratch::with(&[]).interleaf_json(&[&limit, source.to_str().unwrap(), "2", "3"]);
         run.has_status(3);
-        section(&report, "established")["data"]["share_reached"].as_f64()
+        section(&report, "established")["share_reached"].as_f64()
     };
     let (early, late) = (share(300), share(1_200));
     assert!(early.is_some() && early < Some(0.5) && late > Some(0.5), "{early:?} {late:?}");
