@@ -29,6 +29,10 @@ public class Strands {
         }
     }
 
+    static class AsksForLock {
+        static boolean wasHeld = Thread.holdsLock(Strands.class);
+    }
+
     static class Hen {
         static int age = Egg.age + 1;
     }
@@ -235,5 +239,44 @@ public class Strands {
         pool.submit(() -> 1).get();
         pool.shutdown();
         assert new Thread().getId() == before + 2;
+    }
+
+    // expect: exception
+    static void initializerSeesItsUsersLock() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        Future<Boolean> free = pool.submit(() -> AsksForLock.wasHeld);
+        pool.submit(() -> {
+            synchronized (Strands.class) {
+                return AsksForLock.wasHeld;
+            }
+        }).get();
+        pool.shutdown();
+        assert !free.get();
+    }
+
+    // expect: deadlock
+    static void workersJoinWhatTheyExecute() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        Callable<Integer> waiter = () -> {
+            ForkJoinTask<Integer> part = ForkJoinTask.adapt(() -> 1);
+            pool.execute((Runnable) part);
+            return part.join();
+        };
+        Future<?> first = pool.submit(waiter);
+        pool.submit(waiter).get();
+        first.get();
+        pool.shutdown();
+    }
+
+    // expect: exception
+    static void adderIsResetBesideItsSum() throws Exception {
+        LongAdder total = new LongAdder();
+        total.add(5);
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        Future<?> reset = pool.submit(total::reset);
+        long seen = total.sum();
+        reset.get();
+        pool.shutdown();
+        assert seen == 0;
     }
 }

@@ -88,9 +88,15 @@ impl Location {
     pub(crate) const NARROWING: Location = Location(20);
     /// That it could put one off for ever, which ends that.
     pub(crate) const NEGLECT: Location = Location(21);
-    const FAMILIES: u32 = 23;
+    const ENDS: u32 = 23;
+    const FAMILIES: u32 = Self::ENDS + 3;
     const INTERRUPTS: u32 = Self::FAMILIES + Family::COUNT as u32;
     const PERMITS: u32 = Self::INTERRUPTS + DISTINCT_THREADS + 1;
+
+    /// One of the three signs of a thread's end.
+    pub(crate) fn end(sign: u32) -> Location {
+        Location(Self::ENDS + sign)
+    }
 
     /// The steps within the actions of a family of library classes.
     pub(crate) fn insides(family: Family) -> Location {

@@ -150,7 +150,7 @@ fn wording(assumption: Assumption, settings: &Settings) -> Option<String> {
             "A random float, long or unbounded int is its least, a middle or its greatest value.".to_owned()
         }
         Assumption::NothingCollected => {
-            "No collection clears a weak reference, or runs a cleaner or finalizer.".into()
+            "No collection clears a weak or soft reference, or runs a cleaner or finalizer.".into()
         }
         Assumption::HiddenHost => HIDDEN_HOST.to_owned(),
         Assumption::BoundedSpins => "The library spins once, and no longer, before it parks.".to_owned(),

@@ -55,6 +55,16 @@ fn tasks_with_several_outcomes_are_not_proved_from_one() {
 }
 
 #[test]
+fn a_failure_stands_only_for_its_own_parts() {
+    check_scenarios("Failures");
+}
+
+#[test]
+fn what_takes_several_steps_on_a_jvm_can_be_seen_between_them() {
+    check_scenarios("Moments");
+}
+
+#[test]
 fn virtual_threads_need_carriers() {
     if jdk_release() >= 21 {
         check_scenarios("Carriers");

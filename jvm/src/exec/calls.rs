@@ -16,7 +16,8 @@ pub struct Calls {
     pub base: u32,
     /// Its callers, as far as they are restored, the outermost first.
     pub frames: Vec<Frame>,
-    pub max_depth: u32,
+    /// No thread's stack overflows with fewer frames.
+    pub least_limit: u32,
     /// The callers of those, and how many they are.
     saved: SavedId,
     saved_depth: u32,
@@ -24,7 +25,14 @@ pub struct Calls {
 
 impl Calls {
     pub fn new(max_depth: u32) -> Self {
-        Calls { pc: 0, base: 0, frames: Vec::new(), max_depth, saved: NO_FRAME, saved_depth: 0 }
+        Calls {
+            pc: 0,
+            base: 0,
+            frames: Vec::new(),
+            least_limit: max_depth / 8,
+            saved: NO_FRAME,
+            saved_depth: 0,
+        }
     }
 
     #[inline]

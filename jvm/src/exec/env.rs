@@ -63,6 +63,9 @@ impl<'p> Env<'_, 'p> {
         if let Mode::Query(query) = &mut self.0.mode {
             query.vet(&self.0.state.objects, &Operation::Lock(lock, OnLock::IsHeld))?;
         }
+        if self.0.strands.is_some() {
+            self.0.tell_strands(|strands, at| strands.ask_for_holds(at, lock))?;
+        }
         Ok(self.objects().lock(lock).holds_of(self.current()))
     }
 

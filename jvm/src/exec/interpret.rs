@@ -64,7 +64,7 @@ impl Vm<'_> {
         }
         macro_rules! call {
             ($args:expr, $entry:expr) => {{
-                if self.calls.depth() >= self.calls.max_depth {
+                if self.calls.depth() >= self.calls.least_limit {
                     self.check_overflow()?;
                 }
                 self.calls.frames.push(Frame { pc, resume: pc + 1, base: self.calls.base });
@@ -398,10 +398,12 @@ impl Vm<'_> {
     #[cold]
     fn check_overflow(&self) -> Flow<()> {
         const HEADROOM: u32 = 256;
-        let (depth, usual) = (self.calls.depth(), self.calls.max_depth);
+        let (depth, usual) = (self.calls.depth(), self.program.settings.max_stack_depth);
         let thread = self.state.threads[self.actor.thread].object;
-        let mebibytes = || if thread.is_null() { 0 } else { self.state.objects.stack_size(thread) >> 20 };
-        if (depth - usual).is_multiple_of(HEADROOM) && i64::from(depth / usual.max(1)) >= mebibytes() {
+        let bytes = if thread.is_null() { 0 } else { self.state.objects.stack_size(thread) };
+        let asked = u32::try_from(bytes.saturating_mul(usual.into()) >> 20).unwrap_or(u32::MAX);
+        let limit = if bytes > 0 { asked.max(self.calls.least_limit) } else { usual };
+        if depth.checked_sub(limit).is_some_and(|beyond| beyond.is_multiple_of(HEADROOM)) {
             return Err(Stop::raise_without_message("java/lang/StackOverflowError"));
         }
         Ok(())

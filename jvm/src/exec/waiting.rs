@@ -4,7 +4,7 @@ use super::Vm;
 use crate::jdk::Role;
 use crate::location::Location;
 use crate::operation::{Flow, OnSelf, Operation, Stop};
-use crate::reduce::{Assumption, Audience, Mover};
+use crate::reduce::{Assumption, Audience, Mover, Strands};
 use crate::state::{FIRE, Need, Patience, Thread, Timeout, Until, Wake};
 
 impl Vm<'_> {
@@ -131,6 +131,9 @@ impl Vm<'_> {
 
     /// Takes the option that the scheduler picked for `until`, or rests so that it can pick one.
     pub(super) fn choose(&mut self, until: Until) -> Flow<u32> {
+        if self.strands.is_some() {
+            self.tell_strands(Strands::choose)?;
+        }
         match self.resumed.take() {
             Some((need, option)) if need.until == until && !self.state.is_in_setup() => Ok(option),
             _ => self.rest_for(Need { until, ..Need::default() }),

@@ -20,6 +20,8 @@ pub enum Duty {
     Drains,
     /// Both of those.
     Closes,
+    /// It queues its receiver where its caller can help with it.
+    Forks,
     /// It puts its argument in its receiver's queue.
     Queues,
     /// It runs its receiver or, if it is static, its argument.
@@ -34,7 +36,7 @@ pub enum Duty {
     Invokes,
     /// It queues or runs tasks, and returns once they are all done.
     InvokesAll,
-    /// The same, in a pool that never makes up for a waiting worker.
+    /// The same, in a pool that may not make up for a waiting worker.
     Gathers,
     /// It counts a task of a stream as done. The last one to arrive at a parent goes on with that.
     Arrives,
@@ -88,9 +90,7 @@ pub fn duty_of(class: &str, method: &str, descriptor: &str) -> Option<Duty> {
     Some(match (class.strip_prefix(PACKAGE)?, method) {
         ("ForkJoinPool", "<init>") if matches!(descriptor, "()V" | "(I)V") => MakesPool,
         ("ForkJoinPool", "<init>" | "externalSubmit" | "poolSubmit") => Assists,
-        ("ForkJoinPool", "execute" | "invoke" | "submit" | "getParallelism" | "getCommonPoolParallelism") => {
-            Serves
-        }
+        ("ForkJoinPool", "execute" | "submit" | "getParallelism" | "getCommonPoolParallelism") => Serves,
         ("ForkJoinPool" | "ThreadPoolExecutor", "shutdown") => ShutsDown,
         ("ForkJoinPool" | "ExecutorService", "close") => Closes,
         // These pools reject nothing before a shutdown, and nobody else has their queues.
@@ -105,13 +105,14 @@ pub fn duty_of(class: &str, method: &str, descriptor: &str) -> Option<Duty> {
         ("CountDownLatch", "countDown") => CountsDown,
         ("atomic/LongAdder", "add") => Adds,
         ("atomic/LongAdder", "sum") => Sums,
+        ("atomic/LongAdder", "reset" | "sumThenReset") => Varies,
         ("AbstractExecutorService", "submit") => Serves,
         ("AbstractExecutorService", "invokeAll") => Gathers,
         ("FutureTask", "get") => Collects,
         ("FutureTask", "set") => Completes,
-        ("ForkJoinPool", "invokeAll") if !descriptor.contains("J)") => InvokesAll,
+        ("ForkJoinPool", "invoke" | "invokeAll") if !descriptor.contains("J)") => Gathers,
         ("ForkJoinPool$WorkQueue", "push" | "lockedPush") => Queues,
-        ("ForkJoinTask", "fork") => Serves,
+        ("ForkJoinTask", "fork") => Forks,
         ("ForkJoinTask", "doExec") => Runs,
         ("ForkJoinTask", "setDone") => Completes,
         ("ForkJoinTask", "join" | "get" | "quietlyJoin") => Awaits,

@@ -14,7 +14,10 @@ pub use draws::{
 };
 pub use duties::{Bearing, COMPLETERS, Duty, POOL_WORKER, TIMEOUT, bearing_of, duty_of, keeps_tasks};
 pub use races::{Owner, Signal, has_deliberate_races, is_racy_cache, is_text, is_trusted, owner_of, signal};
-pub use tasks::{IS_EXCUSED, STAGE, TaskKind, TaskRole, is_no_failure, role_of_look, task_role};
+pub use tasks::{
+    COUNTED_COMPLETER, FORK, IS_EXCUSED, STAGE, TaskKind, TaskRole, abnormal_status, is_no_failure,
+    reads_by_looking, task_role,
+};
 
 /// The releases of the JDK on which the tests run.
 pub const TESTED_RELEASES: [u16; 8] = [11, 17, 20, 21, 22, 23, 24, 25];

@@ -20,16 +20,26 @@ pub enum TaskRole {
     Reads,
     /// The library's own cancelling takes a failure over, as in `invokeAny`. The program's does not.
     Cancels,
-    /// It makes a stage that follows the first of those that it is given, and drops the others' failures.
-    Races,
-    /// It combines stages, and drops the failures of all but one.
+    /// It makes a stage from several, and drops the failures of all but one.
     Combines,
+    /// It runs its receiver, a `ForkJoinTask`.
+    Runs,
+    /// It makes its receiver a part of the task that is running.
+    Forks,
 }
 
 pub const STAGE: &str = "java/util/concurrent/CompletableFuture";
 
 /// The field that our overlay adds to it.
 pub const IS_EXCUSED: &str = "isExcused$";
+
+pub const COUNTED_COMPLETER: &str = "java/util/concurrent/CountedCompleter";
+pub const FORK: &str = "java/util/concurrent/ForkJoinTask";
+
+/// The bit of a `ForkJoinTask`'s status that says that it has failed or been cancelled.
+pub fn abnormal_status(release: u16) -> i32 {
+    if release < 17 { 1 << 18 } else { 1 << 16 }
+}
 
 pub fn task_role(class: &str, method: &str) -> Option<TaskRole> {
     use TaskKind::*;
@@ -46,15 +56,19 @@ pub fn task_role(class: &str, method: &str) -> Option<TaskRole> {
             "getException" | "getThrowableException" | "isCompletedAbnormally" | "isCompletedNormally",
         ) => Reads,
         ("CompletableFuture", "isCompletedExceptionally") => Reads,
-        ("CompletableFuture", "anyOf" | "orAcceptStage" | "orApplyStage" | "orRunStage") => Races,
+        ("CompletableFuture", "anyOf" | "orAcceptStage" | "orApplyStage" | "orRunStage") => Combines,
+        ("CompletableFuture", "allOf" | "biAcceptStage" | "biApplyStage" | "biRunStage") => Combines,
+        ("ForkJoinTask", "doExec") => Runs,
+        ("ForkJoinTask", "fork") => Forks,
         _ => return None,
     })
 }
 
-/// The role of a method's look at a stage's exception. One that only passes it on to the next stage has none.
-pub fn role_of_look(class: &str, method: &str) -> Option<TaskRole> {
-    let is_relay = match class.strip_prefix(STAGE)? {
-        "" => matches!(
+/// Whether a method's look at a stage's exception reads it, and does not only pass it on to the next stage.
+pub fn reads_by_looking(class: &str, method: &str) -> bool {
+    match class.strip_prefix(STAGE) {
+        None => false,
+        Some("") => !matches!(
             method,
             "uniApplyNow"
                 | "uniAcceptNow"
@@ -65,10 +79,8 @@ pub fn role_of_look(class: &str, method: &str) -> Option<TaskRole> {
                 | "isCancelled"
                 | "toString"
         ),
-        nested => matches!(nested, "$UniApply" | "$UniAccept" | "$UniRun" | "$UniCompose"),
-    };
-    let combines = method.starts_with("bi") || method == "andTree" || class.contains("$Bi");
-    (!is_relay).then_some(if combines { TaskRole::Combines } else { TaskRole::Reads })
+        Some(nested) => !matches!(nested, "$UniApply" | "$UniAccept" | "$UniRun" | "$UniCompose"),
+    }
 }
 
 /// Whether an exception of this class only says that its task was cancelled or interrupted.

@@ -7,7 +7,7 @@ use crate::exec::Vm;
 use crate::jdk::{FORK_JOIN_POOL, POOL};
 use crate::library;
 use crate::location::Location;
-use crate::state::{MAIN, Until};
+use crate::state::MAIN;
 
 /// An execution is begun again whenever it needs a detail that was left out, up to this often.
 const MOST_ATTEMPTS: usize = 16;
@@ -55,8 +55,7 @@ fn run(vm: &mut Vm<'_>, setup_instructions: u64) -> Option<bool> {
         let Some(choice) = pick(&choices) else {
             return Some(!vm.state.threads.is_running() && strands.is_proof());
         };
-        let chooses = matches!(vm.state.threads[choice.thread].need.until, Until::Choice(_));
-        if chooses && !strands.hides(choice.thread) || vm.instructions() > last {
+        if vm.instructions() > last {
             break;
         }
         let step = vm.step(choice, |_, _| Ok(()));

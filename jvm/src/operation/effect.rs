@@ -42,13 +42,16 @@ impl Effect<'_, '_> {
             Operation::Own(kind) => self.on_self(kind, wake),
             Operation::Class(mirror, kind) => self.on_class(mirror, kind),
             Operation::Clock(OnClock::Read(nanos)) => {
-                self.state.globals.clock = self.state.globals.clock.wrapping_add(nanos);
+                time::advance(self.state, nanos)?;
                 Ok(self.state.globals.clock.word())
             }
             Operation::Clock(OnClock::AddDeadline(task)) => {
                 Ok(time::add_deadline(&mut self.state.objects, task)?.word())
             }
-            Operation::Failures(change) => Ok(tasks::apply(&mut self.state.objects, change)?.word()),
+            Operation::Failures(change) => {
+                let thread = self.state.threads[self.thread].object;
+                Ok(tasks::apply(&mut self.state.objects, thread, change)?.word())
+            }
             Operation::Run(kind) => self.on_run(kind),
             Operation::IsTracked(_) | Operation::Track(_) => unreachable!("the reduction answers these"),
         }

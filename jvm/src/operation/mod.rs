@@ -195,7 +195,10 @@ pub enum OnFailures {
     Read(Ref),
     /// Of a stage, now or later.
     Excuse(Ref),
-    CombineStages,
+    /// The running thread begins to run a `ForkJoinTask`, is done with it, or forks it.
+    Enter(Ref),
+    Leave(Ref),
+    Fork(Ref),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -240,6 +243,20 @@ pub enum Detail {
     Parking(u32),
     /// A collection's `modCount`, with its location if that is to be changed.
     Changes(Ref, Option<Location>),
+    End(Sign),
+    /// That a setting changes after the setup.
+    Settings,
+}
+
+/// A way in which the program sees a thread end.
+#[derive(Clone, Copy, Debug)]
+pub enum Sign {
+    /// By `isAlive`.
+    Alive,
+    /// By its state or its group, which change a moment earlier.
+    Left,
+    /// From a daemon, although the thread may be the last that is none.
+    Outlived,
 }
 
 impl Operation {

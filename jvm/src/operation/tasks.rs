@@ -7,37 +7,53 @@ use crate::ids::Ref;
 use crate::jdk::{self, TaskKind};
 use crate::state::{Objects, Unread, causes};
 
-pub fn apply(objects: &mut Objects<'_>, change: OnFailures) -> Result<(), Fault> {
+pub fn apply(objects: &mut Objects<'_>, thread: Ref, change: OnFailures) -> Result<(), Fault> {
+    let program = objects.program;
+    let running = || program.named_field("java/lang/Thread", "task$").map(|field| field.slot);
+    let link = |name| program.named_field(jdk::FORK, name).map(|field| field.slot);
     match change {
         OnFailures::Note { kind, task, exception } => {
-            let Unread::Some(mut failures) = Unread::of(kind, objects) else { return Ok(()) };
-            let is_known = kind == TaskKind::Stage && failures.iter().any(|failure| failure[1] == exception);
+            let mut unread = Unread::of(kind, objects);
+            let is_known = kind == TaskKind::Stage && unread.0.iter().any(|failure| failure[1] == exception);
+            let names = causes(objects, exception).map(|cause| &*objects.class_of(cause).name);
             if is_known
-                || causes(objects, exception).any(|cause| jdk::is_no_failure(&objects.class_of(cause).name))
+                || names.take_while(|&name| name != "java/lang/AssertionError").any(jdk::is_no_failure)
             {
                 return Ok(());
             }
-            failures.push([task, exception]);
-            Unread::Some(failures).store(kind, objects)
+            unread.0.push([task, exception]);
+            unread.store(kind, objects)
         }
         OnFailures::Read(object) => {
             TaskKind::ALL.into_iter().try_for_each(|kind| read(objects, kind, object))
         }
         OnFailures::Excuse(stage) => {
-            let program = objects.program;
             if stage.is_null() || !program.extends(objects.class_of(stage), jdk::STAGE) {
                 return Ok(());
             }
             objects.heap.set(stage, program.named_field(jdk::STAGE, jdk::IS_EXCUSED)?.slot, 1, false);
             read(objects, TaskKind::Stage, stage)
         }
-        OnFailures::CombineStages => Unread::Excused.store(TaskKind::Stage, objects),
+        OnFailures::Enter(task) => {
+            objects.set_ref(task, link("outer$")?, objects.heap.get_ref(thread, running()?));
+            objects.set_ref(thread, running()?, task);
+            Ok(())
+        }
+        OnFailures::Leave(task) => {
+            objects.set_ref(thread, running()?, objects.heap.get_ref(task, link("outer$")?));
+            objects.set_ref(task, link("outer$")?, Ref::NULL);
+            Ok(())
+        }
+        OnFailures::Fork(task) => {
+            objects.set_ref(task, link("forker$")?, objects.heap.get_ref(thread, running()?));
+            Ok(())
+        }
     }
 }
 
 /// `object` is a task, or the exception of a stage.
 fn read(objects: &mut Objects<'_>, kind: TaskKind, object: Ref) -> Result<(), Fault> {
-    let Unread::Some(failures) = Unread::of(kind, objects) else { return Ok(()) };
+    let Unread(failures) = Unread::of(kind, objects);
     let outcome =
         objects.field_object(object, "result").and_then(|result| objects.field_object(result, "ex"));
     let exceptions: Vec<_> = causes(objects, outcome.unwrap_or(object)).collect();
@@ -46,13 +62,5 @@ fn read(objects: &mut Objects<'_>, kind: TaskKind, object: Ref) -> Result<(), Fa
         TaskKind::Future | TaskKind::Fork => task == object,
     };
     let (read, unread): (Vec<_>, Vec<_>) = failures.into_iter().partition(is_read);
-    // A failure unwinds a whole tree of the program's own tasks, and nobody joins the others that failed.
-    let is_adapted = |task| objects.class_of(task).name.contains("ForkJoinTask$Adapted");
-    match read.first() {
-        None => Ok(()),
-        Some(&[task, _]) if kind == TaskKind::Fork && !is_adapted(task) => {
-            Unread::Excused.store(kind, objects)
-        }
-        Some(_) => Unread::Some(unread).store(kind, objects),
-    }
+    if read.is_empty() { Ok(()) } else { Unread(unread).store(kind, objects) }
 }

@@ -71,7 +71,13 @@ pub fn time_out(
         }
     }
     let lateness = if state.variation.change == Change::LateWaking { LATENESS } else { 0 };
-    state.globals.clock = state.globals.clock.wrapping_add(nanos).wrapping_add(lateness);
+    state.globals.clock = state.globals.clock.wrapping_add(lateness);
+    advance(state, nanos)
+}
+
+/// Moves the clock on, and the scheduled tasks' deadlines nearer.
+pub fn advance(state: &mut State<'_>, nanos: i64) -> Result<(), Fault> {
+    state.globals.clock = state.globals.clock.wrapping_add(nanos);
     let tasks = pending_tasks(&state.objects)?;
     if tasks.is_empty() { Ok(()) } else { lower_deadlines(&mut state.objects, &tasks, nanos) }
 }

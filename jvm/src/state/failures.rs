@@ -4,7 +4,7 @@ use interleaf_scheduler::Fault;
 
 use super::Objects;
 use crate::ids::Ref;
-use crate::jdk::TaskKind;
+use crate::jdk::{self, TaskKind};
 use crate::program::VM;
 
 impl TaskKind {
@@ -12,21 +12,16 @@ impl TaskKind {
 }
 
 /// The failures of one kind of task, each as a task and its exception.
-pub enum Unread {
-    Some(Vec<[Ref; 2]>),
-    /// The program has dealt with a failure in a way that stands for the others of its kind too.
-    Excused,
-}
+pub struct Unread(pub Vec<[Ref; 2]>);
 
 impl Unread {
     pub fn of(kind: TaskKind, objects: &Objects<'_>) -> Unread {
         let known = &objects.program.known;
         match objects.heap.get_ref(known.vm, known.failures[kind as usize]) {
-            Ref::NULL => Unread::Some(Vec::new()),
-            list if objects.heap.length(list) == 0 => Unread::Excused,
-            list => Unread::Some(
-                Vec::from_iter(objects.refs(list)).chunks(2).map(|pair| [pair[0], pair[1]]).collect(),
-            ),
+            Ref::NULL => Unread(Vec::new()),
+            list => {
+                Unread(Vec::from_iter(objects.refs(list)).chunks(2).map(|pair| [pair[0], pair[1]]).collect())
+            }
         }
     }
 
@@ -40,16 +35,21 @@ impl Unread {
     pub fn store(self, kind: TaskKind, objects: &mut Objects<'_>) -> Result<(), Fault> {
         let program = objects.program;
         let list = match self {
-            Unread::Some(failures) if failures.is_empty() => Ref::NULL,
-            Unread::Some(failures) => {
+            Unread(failures) if failures.is_empty() => Ref::NULL,
+            Unread(failures) => {
                 objects.new_ref_array(program.array_of("java/lang/Object")?, &failures.concat())
             }
-            Unread::Excused => objects.new_ref_array(program.array_of("java/lang/Object")?, &[]),
         };
         let vm = objects.eternal().mirror(program.load(VM)?)?;
         objects.set_ref(vm, program.known.failures[kind as usize], list);
         Ok(())
     }
+}
+
+/// Of a `ForkJoinTask`. It is negative once the task is done.
+pub fn fork_status(objects: &Objects<'_>, task: Ref) -> Option<i32> {
+    let slot = objects.program.named_field(jdk::FORK, "status").ok()?.slot;
+    Some(objects.heap.get(task, slot) as i32)
 }
 
 /// An exception, and then its causes.

@@ -28,7 +28,7 @@ pub mod weak;
 pub use collect::Collector;
 pub use deadlines::SECOND;
 pub use eternal::Eternal;
-pub use failures::{Unread, causes};
+pub use failures::{Unread, causes, fork_status};
 pub use filter::FilteredWords;
 pub use fingerprint::{Lens, Walk};
 pub use heap::{Header, Heap, MAX_WORDS};

@@ -3,8 +3,8 @@
 use super::View;
 use crate::exec::Thrown;
 use crate::ids::Ref;
-use crate::jdk::TaskKind;
-use crate::state::{Objects, Reach, Unread, Value, causes};
+use crate::jdk::{self, TaskKind};
+use crate::state::{Objects, Reach, Unread, Value, causes, fork_status};
 
 pub struct TaskFailure<'p> {
     pub exception: Ref,
@@ -34,6 +34,8 @@ impl<'p> View<'_, 'p> {
             let mut held = Reach::new(&self);
             held.add(roots, |_, _| true);
             failures.retain(|failure| !failure.iter().any(|&object| held.has(object)));
+            // A task that is not done may yet fail, and so stand for its parts.
+            failures.retain(|&[task, _]| wholes(&self, task).all(|status| status < 0));
         }
         let thrown = |exception| Thrown::new(&self, &self.vm.linker.map, exception, None);
         let failure = |[_, exception]: [Ref; 2]| TaskFailure {
@@ -44,23 +46,35 @@ impl<'p> View<'_, 'p> {
     }
 
     fn unread(self) -> Vec<[Ref; 2]> {
-        let of_kind = |kind| match Unread::of(kind, &self) {
-            Unread::Some(failures) => {
-                failures.into_iter().filter(|&failure| has_failed(&self, kind, failure)).collect()
-            }
-            Unread::Excused => Vec::new(),
+        let of_kind = |kind| {
+            Unread::of(kind, &self).0.into_iter().filter(move |&failure| has_failed(&self, kind, failure))
         };
-        TaskKind::ALL.into_iter().flat_map(of_kind).collect()
+        // A failure unwinds a whole tree of tasks, and nobody joins the other parts that failed.
+        let abnormal = jdk::abnormal_status(self.program.release());
+        let stands_alone = |&[task, _]: &[Ref; 2]| !wholes(&self, task).any(|status| status & abnormal != 0);
+        TaskKind::ALL.into_iter().flat_map(of_kind).filter(stands_alone).collect()
     }
+}
+
+/// The status of each `ForkJoinTask` that this one is a part of.
+fn wholes<'a>(objects: &'a Objects<'_>, task: Ref) -> impl Iterator<Item = i32> + 'a {
+    const MOST_LEVELS: usize = 10_000;
+    let whole = |&part: &Ref| {
+        let is_completer = objects.program.extends(objects.class_of(part), jdk::COUNTED_COMPLETER);
+        let completer = objects.field_object(part, "completer").filter(|_| is_completer);
+        completer.or_else(|| objects.field_object(part, "forker$"))
+    };
+    std::iter::successors(Some(task), whole)
+        .skip(1)
+        .take(MOST_LEVELS)
+        .filter_map(|task| fork_status(objects, task))
 }
 
 /// A task that had been cancelled or completed by then does not keep its exception.
 fn has_failed(objects: &Objects<'_>, kind: TaskKind, [task, exception]: [Ref; 2]) -> bool {
     match kind {
         TaskKind::Future => objects.field_value(task, "state") == Some(Value::Int(EXCEPTIONAL)),
-        TaskKind::Fork => {
-            matches!(objects.field_value(task, "status"), Some(Value::Int(status)) if status & THROWN != 0)
-        }
+        TaskKind::Fork => fork_status(objects, task).is_some_and(|status| status & THROWN != 0),
         TaskKind::Stage => {
             let kept =
                 objects.field_object(task, "result").and_then(|result| objects.field_object(result, "ex"));

@@ -89,7 +89,9 @@ public final class EventThread extends Thread {
     /** Null when the thread must end. An interrupt ends it too, and another thread takes over. */
     private static Runnable next() {
         synchronized (EVENTS) {
-            while (EVENTS.isEmpty() && Waits.waitOn(EVENTS, true, Waits.toNanos(IDLE_MILLIS)) == Vm.DONE) {}
+            while (EVENTS.isEmpty() && Waits.waitOn(EVENTS, true, Waits.toNanos(IDLE_MILLIS)) == Vm.DONE) {
+                Waits.mayHaveParked();
+            }
             isRunning = !EVENTS.isEmpty();
             if (isRunning && Vm.takeInterrupt()) {
                 new EventThread().start();

@@ -33,6 +33,9 @@ public final class Hooks extends Thread {
 
     /** The JDK's own hooks run only beside the program's, since nothing else could see what they do. */
     public static synchronized void add(Thread hook, boolean isPrograms) {
+        if (isPrograms) {
+            Vm.mayOutlive();
+        }
         checkRunning();
         if (hook.isAlive()) {
             throw new IllegalArgumentException("Hook already running");
@@ -41,7 +44,14 @@ public final class Hooks extends Thread {
             throw new IllegalArgumentException("Hook previously registered");
         }
         HOOKS.add(hook);
-        if (isPrograms && !isWatching) {
+        if (isPrograms) {
+            watch();
+        }
+    }
+
+    /** From now on, daemons can run for a while after the last other thread has ended. */
+    public static synchronized void watch() {
+        if (!isWatching) {
             isWatching = true;
             Thread watcher = new Hooks();
             watcher.setDaemon(false);

@@ -28,8 +28,11 @@ public final class PoolWatch {
 
     /** Waits for a change since this watch began, and gives how the wait ended. An interrupt is left pending. */
     public int await(boolean interruptible, long nanos) {
+        int wake;
         synchronized (PoolWatch.class) {
-            return current == this ? Waits.waitOn(PoolWatch.class, interruptible, nanos) : Vm.DONE;
+            wake = current == this ? Waits.waitOn(PoolWatch.class, interruptible, nanos) : Vm.DONE;
         }
+        Waits.mayHaveParked();
+        return wake;
     }
 }

@@ -37,6 +37,8 @@ public final class Vm {
     public static native Class<?> callerClass();
     /** The program is about to change something that the library's class initialisers may read. */
     public static native void changeSetting();
+    /** Whether the program ever does so after its setup. */
+    public static native boolean changesSettings();
     /** Each number from 0 to one less than `options`. */
     public static native int choose(int options);
     /** The literal with this text, or null if the code has none so far and the program's own call interns it. */
@@ -50,6 +52,10 @@ public final class Vm {
     public static native int useHashes();
     /** The same if the program itself has asked for the list that is being made, and otherwise 0. */
     static native int useListing();
+    /** The number of the set, whether or not the program depends on it. */
+    public static native int hashSet();
+    /** The library is about to pick a queue or a cell by the running thread's hash. */
+    public static native void useProbe();
     /** The program depends on today's date. */
     public static native void useDate();
     /** Whether the library method that asks is to give a skip list a random number. */
@@ -73,6 +79,14 @@ public final class Vm {
     /** The ordinal of NEW, RUNNABLE or TERMINATED. */
     public static native int liveness(Thread thread);
     public static native int state(Thread thread);
+    /** A thread leaves its group a moment before it ends, once the program asks about both. */
+    public static native void askIfAlive(Thread thread);
+    public static native void askIfLeft(Thread thread);
+    public static native boolean endsInSteps();
+    /** If the running thread is a daemon, what it does next can show whether all others have ended. */
+    static native void mayOutlive();
+    /** Whether the running thread is no daemon, and one that is may see it end. */
+    public static native boolean isOutlived();
     public static native Thread[] liveThreads();
     public static native int sleep(boolean interruptible, long nanos);
     public static native void interrupt(Thread thread);
@@ -80,6 +94,8 @@ public final class Vm {
     /** Gives the running thread's interrupt flag, and clears it. */
     public static native boolean takeInterrupt();
     public static native void park(boolean interruptible, long nanos);
+    /** Whether the program's own code ever parks the running thread. */
+    static native boolean parksItself();
     public static native void unpark(Thread thread);
     public static native void beginAtomic();
     public static native void endAtomic();

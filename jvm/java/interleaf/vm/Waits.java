@@ -51,6 +51,13 @@ public final class Waits {
         return wake;
     }
 
+    /** For a wait on a monitor that stands for parking. If the program can tell, that may have used up a permit. */
+    static void mayHaveParked() {
+        if (Vm.parksItself() && Vm.choose(2) == 1) {
+            Vm.park(false, 0);
+        }
+    }
+
     /** Whether a wait got what it waited for. Throws if it was interrupted. */
     public static boolean succeeded(int wake) throws InterruptedException {
         if (wake == Vm.INTERRUPTED) {

@@ -50,6 +50,7 @@ pub const NATIVES: Table = &[(
         ("fillsCache", Native::untyped(|env, slots| Ok((env.is_in_setup() || slots[0] as u32 == 0).word()))),
         ("needTaskCounts", native!(|env| env.commit(Operation::Track(Detail::TaskCounts)))),
         ("countsTasks", native!(|env| env.commit(Operation::IsTracked(Detail::TaskCounts)))),
+        ("changesSettings", native!(|env| env.commit(Operation::IsTracked(Detail::Settings)))),
         ("needChanges", native!(need_changes)),
         ("countsChanges", native!(counts_changes)),
         ("crossThreshold", native!(|env| env.commit(Operation::Run(OnRun::CrossThreshold)))),

@@ -10,7 +10,7 @@ use crate::jdk;
 use crate::operation::Flow;
 use crate::program::{Change, VM};
 use crate::reduce::Assumption;
-use crate::state::Until;
+use crate::state::{MAIN, Until};
 
 pub const NATIVES: Table = &[
     (
@@ -18,6 +18,8 @@ pub const NATIVES: Table = &[
         &[
             ("useCommonPool", native!(|env| note(env, Assumption::CommonPoolSize))),
             ("useHashes", native!(use_hashes)),
+            ("hashSet", native!(|env| Ok(hash_set(env.change_ahead())))),
+            ("useProbe", native!(use_probe)),
             ("useListing", native!(use_listing)),
             ("useDate", native!(|env| note(env, Assumption::VirtualClock))),
             ("drawsLevel", native!(draws_level)),
@@ -99,7 +101,22 @@ pub(super) fn salt(env: &Env<'_, '_>) -> u64 {
 }
 
 fn use_hashes(env: &mut Env<'_, '_>) -> Flow<u32> {
-    Ok(if let Change::Hashes(set) = env.rely_on(Assumption::FixedHashes) { set.into() } else { 0 })
+    Ok(hash_set(env.rely_on(Assumption::FixedHashes)))
+}
+
+fn hash_set(change: Change) -> u32 {
+    if let Change::Hashes(set) = change { set.into() } else { 0 }
+}
+
+/// Threads that submit to a fork/join pool from outside may or may not share a queue.
+fn use_probe(env: &mut Env<'_, '_>) -> Flow<()> {
+    let is_worker = env.program().extends(env.objects().class_of(env.own().object), jdk::POOL_WORKER);
+    let is_for_pool = env.stack().callers().take(3).any(|frame| frame.class.name == jdk::FORK_JOIN_POOL);
+    if is_for_pool && !is_worker && env.current() != MAIN {
+        note(env, Assumption::FixedHashes)
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether the user's code has made the call that the library is at work on.

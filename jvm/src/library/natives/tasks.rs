@@ -6,14 +6,20 @@ use crate::ids::Ref;
 use crate::jdk::{IS_EXCUSED, TaskKind};
 use crate::operation::{Flow, OnFailures, Operation};
 use crate::program::VM;
-use crate::state::{Unread, Value};
+use crate::state::{Unread, Value, fork_status};
 
 pub const NATIVES: Table = &[(
     VM,
     &[
         ("noteFailure", native!(note)),
         ("readFailure", native!(read)),
-        ("combineStages", native!(combine)),
+        ("enterTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Enter(task))))),
+        ("leaveTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Leave(task))))),
+        ("forkTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Fork(task))))),
+        (
+            "readIfExcused",
+            native!(|env, stage: Ref| if is_excused(env, stage) { read(env, stage) } else { Ok(0) }),
+        ),
         ("cancelTask", native!(cancel)),
         ("excuseStages", native!(excuse)),
     ],
@@ -22,16 +28,24 @@ pub const NATIVES: Table = &[(
 /// `source` is the outcome of the stage before, if there is one.
 fn note(env: &mut Env<'_, '_>, task: Ref, exception: Ref, source: Ref, kind: u32) -> Flow<u64> {
     let (objects, kind) = (env.objects(), TaskKind::from_repr(kind as usize).expect("a rewrite gave it"));
-    if kind == TaskKind::Stage && objects.field_value(task, IS_EXCUSED) == Some(Value::Boolean(true)) {
+    if kind == TaskKind::Stage && is_excused(env, task) {
         return read(env, exception);
     }
     let is_passed_on = !source.is_null() && objects.field_object(source, "ex").is_some();
+    // A task that is done keeps its outcome, which may have been read by now.
+    if kind == TaskKind::Fork && fork_status(objects, task).is_some_and(|status| status < 0) {
+        return Ok(0);
+    }
     // That of a task without a future goes to its thread's handler.
     if exception.is_null() || is_passed_on || objects.class_of(task).name.ends_with("$RunnableExecuteAction")
     {
         return Ok(0);
     }
     env.commit(Operation::Failures(OnFailures::Note { kind, task, exception }))
+}
+
+fn is_excused(env: &Env<'_, '_>, stage: Ref) -> bool {
+    env.objects().field_value(stage, IS_EXCUSED) == Some(Value::Boolean(true))
 }
 
 fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
@@ -54,9 +68,4 @@ fn excuse(env: &mut Env<'_, '_>, argument: Ref) -> Flow<()> {
     stages
         .into_iter()
         .try_for_each(|stage| env.commit(Operation::Failures(OnFailures::Excuse(stage))).map(drop))
-}
-
-/// It is given null by a stage whose source has not failed.
-fn combine(env: &mut Env<'_, '_>, cause: Ref) -> Flow<u64> {
-    if cause.is_null() { Ok(0) } else { env.commit(Operation::Failures(OnFailures::CombineStages)) }
 }

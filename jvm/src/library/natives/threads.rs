@@ -7,7 +7,7 @@ use super::{NOTHING, Native, Table};
 use crate::exec::Env;
 use crate::ids::Ref;
 use crate::jdk;
-use crate::operation::{Detail, Flow, OnLock, OnRun, OnSelf, OnThread, Operation};
+use crate::operation::{Detail, Flow, OnLock, OnRun, OnSelf, OnThread, Operation, Sign};
 use crate::program::{Change, VM};
 use crate::reduce::Assumption;
 use crate::state::Patience;
@@ -29,12 +29,18 @@ pub const NATIVES: Table = &[
             ("awaitOthers", native!(|env| own(env, OnSelf::AwaitOthers))),
             ("liveness", native!(|env, thread: Ref| on(env, thread, OnThread::Liveness))),
             ("state", native!(|env, thread: Ref| on(env, thread, OnThread::Status))),
+            ("askIfAlive", native!(|env, thread: Ref| ask_about_end(env, thread, Sign::Alive))),
+            ("askIfLeft", native!(|env, thread: Ref| ask_about_end(env, thread, Sign::Left))),
+            ("endsInSteps", native!(|env| Ok(is_seen(env, Sign::Alive)? && is_seen(env, Sign::Left)?))),
+            ("mayOutlive", native!(may_outlive)),
+            ("isOutlived", native!(|env| Ok(!env.own().is_daemon && is_seen(env, Sign::Outlived)?))),
             ("liveThreads", native!(|env| env.commit(Operation::Run(OnRun::ListThreads)))),
             ("sleep", native!(|env, patience: Patience| own(env, OnSelf::Sleep(patience)))),
             ("interrupt", native!(|env, thread: Ref| on(env, thread, OnThread::Interrupt))),
             ("isInterrupted", native!(is_interrupted)),
             ("takeInterrupt", native!(|env| env.commit_quickly(|| Operation::Own(OnSelf::TakeInterrupt)))),
             ("park", native!(park)),
+            ("parksItself", native!(|env| env.commit(Operation::IsTracked(Detail::Parking(env.current()))))),
             ("unpark", native!(|env, thread: Ref| on(env, thread, OnThread::Unpark))),
             ("beginAtomic", native!(|env| own(env, OnSelf::BeginAtomic))),
             ("endAtomic", native!(|env| own(env, OnSelf::EndAtomic))),
@@ -66,6 +72,19 @@ fn on(env: &mut Env<'_, '_>, thread: Ref, kind: OnThread) -> Flow<u64> {
 
 pub(super) fn own(env: &mut Env<'_, '_>, kind: OnSelf) -> Flow<u64> {
     env.commit(Operation::Own(kind))
+}
+
+fn is_seen(env: &mut Env<'_, '_>, sign: Sign) -> Flow<bool> {
+    env.commit(Operation::IsTracked(Detail::End(sign))).map(bool::from_word)
+}
+
+fn ask_about_end(env: &mut Env<'_, '_>, thread: Ref, sign: Sign) -> Flow<u64> {
+    let is_other = env.objects().thread_index(thread).is_some_and(|index| index != env.current());
+    if is_other { env.commit(Operation::Track(Detail::End(sign))) } else { Ok(0) }
+}
+
+fn may_outlive(env: &mut Env<'_, '_>) -> Flow<u64> {
+    if env.own().is_daemon { env.commit(Operation::Track(Detail::End(Sign::Outlived))) } else { Ok(0) }
 }
 
 fn is_virtual(env: &Env<'_, '_>, thread: Ref) -> bool {

@@ -3,18 +3,14 @@
 use interleaf_classfile::{Bytecode, Constant, FieldAccess, Insn, Kind, Label, Signature};
 
 use super::native;
-use crate::jdk::{TaskRole, role_of_look, task_role};
+use crate::jdk::{TaskKind, TaskRole, reads_by_looking, task_role};
 use crate::program::Method;
 
 const READ: (&str, &str) = ("readFailure", "(Ljava/lang/Object;)V");
-const COMBINE: (&str, &str) = ("combineStages", "(Ljava/lang/Object;)V");
 
 pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
     let load = |local| Insn::Load(Kind::Ref, local);
-    let look = match role_of_look(class, &method.name) {
-        Some(TaskRole::Combines) => Some(COMBINE),
-        role => role.map(|_| READ),
-    };
+    let look = reads_by_looking(class, &method.name).then_some(READ);
     let role = task_role(class, &method.name);
     for index in 0..bytecode.insns.len() {
         let insn = bytecode.insns[index].clone();
@@ -36,6 +32,13 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             (Insn::Return(_), _) if role == Some(TaskRole::Cancels) => {
                 vec![load(0), native("cancelTask", READ.1), insn]
             }
+            (Insn::Return(_), _) if role == Some(TaskRole::Runs) => {
+                vec![load(0), native("leaveTask", READ.1), insn]
+            }
+            // The stage may be excused while the method runs.
+            (Insn::Return(_), _) if role == Some(TaskRole::Fails(TaskKind::Stage)) && !method.is_static() => {
+                vec![load(0), native("readIfExcused", READ.1), insn]
+            }
             _ => continue,
         };
         bytecode.insns[index] = Insn::Goto(bytecode.append(bytecode.points[index], detour));
@@ -50,7 +53,9 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             bytecode.prepend([load(0), load(first), source, Insn::Push(Constant::Int(kind as i32)), note]);
         }
         Some(TaskRole::Reads) => bytecode.prepend([load(0), native(READ.0, READ.1)]),
-        Some(TaskRole::Races) => {
+        Some(TaskRole::Runs) => bytecode.prepend([load(0), native("enterTask", READ.1)]),
+        Some(TaskRole::Forks) => bytecode.prepend([load(0), native("forkTask", READ.1)]),
+        Some(TaskRole::Combines) => {
             let parameters =
                 Signature::parse(&method.descriptor).expect("javac made it").arguments(!method.is_static());
             bytecode.prepend(
@@ -59,6 +64,6 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
                     .collect::<Vec<_>>(),
             );
         }
-        Some(TaskRole::Cancels | TaskRole::Combines) | None => {}
+        Some(TaskRole::Cancels) | None => {}
     }
 }

@@ -56,6 +56,8 @@ impl<'a, 'p> Rules<'a, 'p> {
             Detail::Identities => Some(Location::IDENTITY),
             Detail::SpareCounts => Some(Location::SPARE_COUNTS),
             Detail::Insides(family) | Detail::Impatience(family, _) => Some(Location::insides(family)),
+            Detail::Settings => Some(Location::LOADING),
+            Detail::End(sign) => Some(Location::end(sign as u32)),
             Detail::Parking(thread) => Some(Location::permit(thread)),
             Detail::Changes(collection, _) => {
                 let header = objects.heap.header(collection);

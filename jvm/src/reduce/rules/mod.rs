@@ -23,7 +23,7 @@ use crate::operation::{
     Detail, Flow, Lasting, OnClass, OnClock, OnLock, OnRun, OnSelf, OnThread, OnWaitSet, Operation, Stop,
     What,
 };
-use crate::state::{Goal, State, Timeout, Until, weak};
+use crate::state::{Goal, MAIN, State, Timeout, Until, weak};
 
 /// The running thread, as the rules see it.
 #[derive(Clone, Copy, Default)]
@@ -304,6 +304,7 @@ impl<'a, 'p> Rules<'a, 'p> {
             Failures(_) => Free,
 
             Run(OnRun::ListThreads) => {
+                self.may_outlive(MAIN);
                 self.require(Location::LIVENESS)?;
                 Visible
             }

@@ -5,7 +5,7 @@ use super::Ruling;
 use crate::ids::Ref;
 use crate::jdk::{self};
 use crate::location::Location;
-use crate::operation::{Flow, Stop, What};
+use crate::operation::{Flow, Sign, Stop, What};
 use crate::reduce::symmetry::Passage;
 use crate::reduce::{Assumption, Audience, Mover};
 use crate::state::{Initialization, Patience, State, Timeout, Until, Wake};
@@ -16,6 +16,7 @@ impl<'a, 'p> Rules<'a, 'p> {
         let (State { objects, threads, .. }, me, own) = (self.state, self.actor.thread, self.own());
         let mover = self.probe(Location::STARTS, false);
         let Some(index) = objects.thread_index(thread) else { return Ok(Ruling::Move(mover)) };
+        self.may_outlive(index);
         match patience
             .nanos
             .map_or_else(|| self.symmetry.pass_join(threads, me, index), |_| Passage::TellsApart)
@@ -35,6 +36,13 @@ impl<'a, 'p> Rules<'a, 'p> {
         }
         self.show(|| What::Join(index));
         Ok(Ruling::Move(mover.visible_if(is_probe)))
+    }
+
+    /// A daemon that can see another thread end may be the last to run.
+    pub(super) fn may_outlive(&mut self, other: u32) {
+        if self.own().is_daemon && !self.state.threads[other].is_daemon {
+            self.expose(Location::end(Sign::Outlived as u32));
+        }
     }
 
     /// Sets or reads a thread's interrupt flag.
@@ -60,7 +68,8 @@ impl<'a, 'p> Rules<'a, 'p> {
             None if !self.state.objects.heap.header(thread).is_shared() => Mover::Free,
             None => self.probe(Location::STARTS, false),
             Some(index) if index == self.actor.thread => Mover::Free,
-            Some(_) => {
+            Some(index) => {
+                self.may_outlive(index);
                 self.expose(Location::LIVENESS);
                 if detail == Location::THREAD_STATES && !self.is_reference() {
                     self.require_from_setup(Location::WAITS).and(self.require_from_setup(detail))?;

@@ -122,11 +122,6 @@ impl Strands {
         self.is_refuted
     }
 
-    /// Whether it is the pool that the thread works for, so that its choices do not matter.
-    pub fn hides(&self, thread: u32) -> bool {
-        self.has_begun() && self.threads.get(&thread).is_none_or(Nesting::is_hidden)
-    }
-
     /// Whether an execution that has ended is a proof.
     pub fn is_proof(&self) -> bool {
         let Hazards { has_own_pool, asks_pool_size, depends_on_time, has_sleeping_task } = self.hazards;
@@ -169,6 +164,7 @@ impl Strands {
             }
             Duty::Varies => return None,
             Duty::Serves => {}
+            Duty::Forks => tasks.fork(subject, nesting.strand()?),
             Duty::Assists => (nesting.is_hidden() || is_librarys).then_some(())?,
             Duty::MakesPool => hazards.has_own_pool = true,
             Duty::SizesWork => hazards.asks_pool_size = true,
@@ -201,7 +197,7 @@ impl Strands {
             Duty::Awaits | Duty::Collects => {
                 // A task that waits for any but its own forks may keep that from running.
                 let (is_main, own) = (nesting.is_main(), nesting.strand()?);
-                let is_own_fork = duty == Duty::Awaits && tasks.is_queued_by(subject, own);
+                let is_own_fork = duty == Duty::Awaits && tasks.is_forked_by(subject, own);
                 (is_main || is_own_fork || tasks.is_done_before(subject, own)).then_some(())?;
                 kind = Kind::Hidden(Awaited::Task(subject));
             }
@@ -258,6 +254,5 @@ fn queue(
     if let Kind::Invoking(invoked) = nesting.open_kind()? {
         invoked.push(task);
     }
-    let strand = nesting.strand()?;
-    tasks.queue(task, queue, strand.first, segments.hand_on(strand))
+    tasks.queue(task, queue, segments.hand_on(nesting.strand()?))
 }

@@ -83,7 +83,11 @@ impl<'p> Situation<'_, 'p> {
             Operation::Failures(OnFailures::Note { .. }) => false,
             _ => true,
         };
-        is_allowed && self.classes_from(depth).all(|class| program.users_host(class).is_none())
+        is_allowed && self.has_no_users_code(depth)
+    }
+
+    fn has_no_users_code(&self, depth: u32) -> bool {
+        self.classes_from(depth).all(|class| self.state.objects.program.users_host(class).is_none())
     }
 }
 
@@ -158,6 +162,22 @@ impl Strands {
             _ => false,
         };
         is_allowed.then_some(())
+    }
+
+    /// The thread makes a choice. Only those of a pool do not matter.
+    pub fn choose(&mut self, at: &Situation<'_, '_>) -> Option<()> {
+        let has_begun = self.has_begun();
+        let nesting = self.threads.entry(at.thread).or_default();
+        let depth = nesting.scopes.last().map_or(0, |scope| scope.depth);
+        (has_begun && nesting.is_hidden() && at.has_no_users_code(depth)).then_some(())
+    }
+
+    /// The thread asks whether it holds a lock. In an initialiser, that depends on who was the first to need it.
+    pub fn ask_for_holds(&mut self, at: &Situation<'_, '_>, lock: Ref) -> Option<()> {
+        match self.threads.get(&at.thread).and_then(|nesting| nesting.scopes.last()) {
+            Some(Scope { kind: Kind::Initializer { .. }, .. }) => self.touch(at, (lock, 0), Manner::Change),
+            _ => Some(()),
+        }
     }
 
     /// The thread uses a class that may not be ready. Initialisers that need each other can deadlock.

@@ -10,8 +10,8 @@ use crate::ids::Ref;
 struct Task {
     /// What comes before its next run, while it is queued.
     queued: Option<Past>,
-    /// The strand that queued it last.
-    owner: Option<Segment>,
+    /// The strand that forked it, unless it has been queued again since.
+    forker: Option<Segment>,
     /// Or the queue of a fork/join pool.
     pool: Ref,
     last_run: Option<Segment>,
@@ -44,12 +44,18 @@ impl Tasks {
         self.tasks.entry(task).or_default()
     }
 
-    pub fn queue(&mut self, task: Ref, pool: Ref, owner: Segment, past: Past) -> Option<()> {
+    pub fn queue(&mut self, task: Ref, pool: Ref, past: Past) -> Option<()> {
         (!self.is_shut).then_some(())?;
         self.submissions.absorb(&past);
         let task = Some(self.task(task)).filter(|task| task.is_at_rest(&past))?;
-        (task.pool, task.owner, task.queued) = (pool, Some(owner), Some(past));
+        task.forker.take_if(|_| task.last_run.is_some());
+        (task.pool, task.queued) = (pool, Some(past));
         Some(())
+    }
+
+    /// It is about to be queued.
+    pub fn fork(&mut self, task: Ref, forker: &Strand) {
+        self.task(task).forker = Some(forker.first);
     }
 
     pub fn is_queued(&self, task: Ref) -> bool {
@@ -85,8 +91,8 @@ impl Tasks {
         self.done(task).is_some_and(|done| strand.past.covers(done))
     }
 
-    pub fn is_queued_by(&self, task: Ref, strand: &Strand) -> bool {
-        self.tasks.get(&task).is_some_and(|task| task.owner == Some(strand.first))
+    pub fn is_forked_by(&self, task: Ref, strand: &Strand) -> bool {
+        self.tasks.get(&task).is_some_and(|task| task.forker == Some(strand.first))
     }
 
     pub fn arrivals(&mut self, task: Ref) -> &mut Past {

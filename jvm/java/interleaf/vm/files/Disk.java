@@ -18,6 +18,9 @@ import java.util.function.UnaryOperator;
 
 /** The host's files as the program sees them. What it changes is kept here, as part of the state. */
 public final class Disk {
+    /** A write of more bytes than this can be seen half done. */
+    static final int PAGE = 4096;
+
     /** In bytes. */
     private static final int LONGEST_NAME = 255;
 
@@ -189,18 +192,20 @@ public final class Disk {
     static void copyInSteps(File source, File target) throws IOException {
         boolean isFolder = size(source) == Host.FOLDER;
         create(target, isFolder);
-        if (!isFolder) {
-            fill(source, target);
+        if (!isFolder && !fill(source, target, PAGE)) {
+            fill(source, target, Integer.MAX_VALUE);
         }
     }
 
-    private static synchronized void fill(File source, File target) throws IOException {
+    /** Gives whether the source is no longer than `most` bytes. */
+    private static synchronized boolean fill(File source, File target, int most) throws IOException {
         Node original = open(source, false, false), copy = open(target, true, true);
         if (original.bytes == null) {
             throw new FileSystemException(source.getPath(), null, "Is a directory");
         }
-        copy.bytes = Arrays.copyOf(original.bytes, original.size);
-        copy.size = original.size;
+        copy.size = Math.min(original.size, most);
+        copy.bytes = Arrays.copyOf(original.bytes, copy.size);
+        return original.size <= most;
     }
 
     /** Replaces a file only by a file, and an empty folder only by a folder. */

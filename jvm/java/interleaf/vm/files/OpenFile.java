@@ -155,6 +155,18 @@ public final class OpenFile extends FileChannel {
         }
         byte[] bytes = new byte[source.remaining()];
         source.get(bytes);
+        // Writers take turns, but a reader can come between two pages.
+        synchronized (node) {
+            int first = Math.min(bytes.length, Disk.PAGE);
+            writePart(Arrays.copyOf(bytes, first), start, moves);
+            if (first < bytes.length) {
+                writePart(Arrays.copyOfRange(bytes, first, bytes.length), start + first, moves);
+            }
+        }
+        return bytes.length;
+    }
+
+    private void writePart(byte[] bytes, long start, boolean moves) throws IOException {
         synchronized (Disk.class) {
             long from = moves ? position() : start;
             setLength(Math.max(node.size, from + bytes.length));
@@ -163,7 +175,6 @@ public final class OpenFile extends FileChannel {
                 cursor.position = from + bytes.length;
             }
         }
-        return bytes.length;
     }
 
     @Override public int read(ByteBuffer target, long start) throws IOException { return read(target, start, false); }

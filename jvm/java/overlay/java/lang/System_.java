@@ -18,8 +18,8 @@ public class System_ {
     public static PrintStream out;
     public static PrintStream err;
     private static String lineSeparator;
-    /** Null until the program replaces it. */
     private static InputStream in;
+    @Added private static boolean isInputReplaced;
     /** Null while the program has only asked for single properties. */
     public static Properties props;
 
@@ -45,18 +45,22 @@ public class System_ {
 
     private static void setIn0(InputStream stream) {
         in = stream;
+        isInputReplaced = true;
     }
 
     /** Stands for each read of the field `in`, so that other programs need not load its classes. */
     @Added public static InputStream standardInput() {
-        InputStream replacement = in;
-        return replacement != null ? replacement : EmptyInput.INSTANCE;
+        return isInputReplaced ? in : EmptyInput.INSTANCE;
     }
 
     private static native void checkKey(String key);
 
     public static String getProperty(String key) {
         checkKey(key);
+        // A read must go to the table if another thread may be about to change that.
+        if (Vm.changesSettings()) {
+            Vm.ensureInitialized(SystemProperties.class);
+        }
         Properties all = props;
         return all == null ? Host.property(key) : all.getProperty(key);
     }

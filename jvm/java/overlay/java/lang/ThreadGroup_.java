@@ -93,7 +93,13 @@ public class ThreadGroup_ {
         }
     }
 
+    private native void interrupt$original();
+
     public void interrupt() {
+        if (isListedWhole$()) {
+            interrupt$original();
+            return;
+        }
         for (Thread thread : Hooks.liveThreads()) {
             if (((ThreadGroup) (Object) this).parentOf(thread.getThreadGroup())) {
                 thread.interrupt();

@@ -35,6 +35,10 @@ public class Thread_ {
     @Added private Object[] scopedValueCache;
     @Only(to = 17) private volatile Interruptible_ blocker;
     @Only(from = 20) Interruptible_ nioBlocker;
+    /** The `ForkJoinTask` that it is running. */
+    @Added private Object task$;
+    /** It has left its group and shows as terminated, but is still alive. */
+    @Added private volatile boolean isLeaving;
     /** What the joiners of a virtual thread park on, if the program can tell that they park. */
     @Added private CountDownLatch termination;
 
@@ -124,6 +128,12 @@ public class Thread_ {
         if (Vm.jdkRelease() <= LAST_WITH_GROUPS) {
             group$().loseCurrentThread();
         }
+        if (Vm.isOutlived()) {
+            Hooks.watch();
+        }
+        if (Vm.endsInSteps()) {
+            isLeaving = true;
+        }
     }
 
     @Added private ThreadGroup_ group$() {
@@ -146,7 +156,13 @@ public class Thread_ {
     }
 
     public final boolean isAlive() {
+        Vm.askIfAlive(self());
         return Vm.liveness(self()) == RUNNABLE;
+    }
+
+    @Added private boolean hasLeft() {
+        Vm.askIfLeft(self());
+        return Vm.endsInSteps() && isLeaving;
     }
 
     @Added(to = 17) boolean isTerminated() {
@@ -158,7 +174,7 @@ public class Thread_ {
     private native Thread.UncaughtExceptionHandler getUncaughtExceptionHandler$original();
 
     public final ThreadGroup getThreadGroup() {
-        return isTerminated() ? null : getThreadGroup$original();
+        return isTerminated() || hasLeft() ? null : getThreadGroup$original();
     }
 
     public Thread.UncaughtExceptionHandler getUncaughtExceptionHandler() {
@@ -170,7 +186,8 @@ public class Thread_ {
     }
 
     @Added(to = 17) Thread.State threadState() {
-        return Thread.State.values()[Vm.state(self())];
+        int state = Vm.state(self());
+        return Thread.State.values()[hasLeft() ? TERMINATED : state];
     }
 
     public static void sleep(long millis) throws InterruptedException {

@@ -20,6 +20,7 @@ public class Cleaner_ {
 
     public Cleaner.Cleanable register(Object object, Runnable action) {
         Objects.requireNonNull(object, "obj");
+        Vm.mayCollect();
         return new CleanOnce(Objects.requireNonNull(action, "action"));
     }
 }

@@ -2,6 +2,7 @@ package overlay.java.lang.ref;
 
 import interleaf.vm.Vm;
 import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import overlay.Added;
 import overlay.Only;
@@ -17,6 +18,8 @@ public class Reference_ {
             referent = null;
             ((Reference<?>) (Object) this).enqueue();
             return null;
+        } else if (referent != null && (Object) this instanceof SoftReference) {
+            Vm.mayCollect();
         }
         return referent;
     }

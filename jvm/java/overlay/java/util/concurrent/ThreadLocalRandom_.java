@@ -26,9 +26,17 @@ public class ThreadLocalRandom_ {
         return Host.random() * GOLDEN_RATIO;
     }
 
-    /** Goes by the thread's id, since the order in which threads come here would split states. */
+    /** Goes by the thread's id and the set of hashes, since the order in which threads come here would split states. */
     static void localInit() {
         Thread_ thread = (Thread_) (Object) Thread.currentThread();
-        thread.threadLocalRandomProbe = (int) thread.tid * (int) (GOLDEN_RATIO >>> 32);
+        long place = thread.tid + (thread.number == 1 ? 0 : Vm.hashSet() * thread.tid / 2);
+        thread.threadLocalRandomProbe = (int) place * (int) (GOLDEN_RATIO >>> 32);
+    }
+
+    private static native int getProbe$original();
+
+    static int getProbe() {
+        Vm.useProbe();
+        return getProbe$original();
     }
 }
