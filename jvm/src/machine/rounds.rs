@@ -42,6 +42,14 @@ pub fn begin(machine: &mut Machine<'_>) -> Result<(), Fault> {
         machine.rewind_to_start();
     }
     choose_shortcuts(machine);
+    let reducer = &machine.vm.reducer;
+    tracing::debug!(
+        one_outcome = machine.has_one_outcome == Some(true),
+        persistent_sets = reducer.notes_uses,
+        early_accesses = !matches!(reducer.early, Early::Never),
+        twins = reducer.symmetry.families().iter().map(Vec::len).sum::<usize>(),
+        "a round begins"
+    );
     machine.vm.mode = mode;
     Ok(())
 }

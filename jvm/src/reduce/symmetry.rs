@@ -82,7 +82,7 @@ impl Symmetry {
         !ahead.tells_apart && self.joined.iter().all(|twin| ahead.joined.contains(twin))
     }
 
-    pub(super) fn families(&self) -> &[Vec<u32>] {
+    pub fn families(&self) -> &[Vec<u32>] {
         &self.families
     }
 
