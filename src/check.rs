@@ -241,7 +241,7 @@ impl Check {
             None => locate(&self.config, &mut Compiler::default(), budget, &|note| observer.note(note))?,
         };
         report.subject.class.clone_from(&located.class);
-        report.subject.class_file = Some(located.file.clone());
+        report.subject.class_file = Some(located.file.clone()).filter(|file| !file.is_empty());
         report.warnings.extend_from_slice(&located.warnings);
         if self.config.is_set(keys::REPORT_PROOF) {
             report.subject.digest =

@@ -1,3 +1,4 @@
+import java.util.List;
 import java.util.concurrent.*;
 import java.util.stream.*;
 
@@ -129,5 +130,51 @@ public class Failures {
             throw new AssertionError(new CancellationException());
         });
         finish(pool);
+    }
+
+    // expect: exception
+    static void timedInvokeAllReadsNothing() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        Callable<Integer> slow = () -> new CompletableFuture<Integer>().get();
+        pool.invokeAll(List.of(slow, Failures::fail), 1, TimeUnit.SECONDS);
+        finish(pool);
+    }
+
+    // expect: exception
+    static void timerOfStageReadsNothing() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        CompletableFuture.supplyAsync(Failures::fail, pool).orTimeout(1, TimeUnit.HOURS);
+        finish(pool);
+    }
+
+    // expect: exception
+    static void consumerFailsUnread() {
+        try (SubmissionPublisher<Integer> publisher = new SubmissionPublisher<>(Runnable::run, 1)) {
+            publisher.consume(item -> fail());
+            publisher.submit(1);
+        }
+    }
+
+    // expect: exception
+    static void assertionFailsAfterCancel() {
+        FutureTask<?>[] task = {null};
+        task[0] = new FutureTask<>(() -> {
+            task[0].cancel(false);
+            throw new AssertionError();
+        });
+        task[0].run();
+    }
+
+    // expect: ok
+    static void assertionAboutPoolsInterruptIsNone() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        pool.submit(() -> {
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException stopped) {
+                throw new AssertionError(stopped);
+            }
+        });
+        pool.shutdownNow();
     }
 }

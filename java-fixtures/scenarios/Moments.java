@@ -2,7 +2,7 @@ import java.io.*;
 import java.nio.file.Files;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.*;
 
 // Things that seem to happen at once, or in one order, and on a JVM do not.
 // Each scenario is an entry method, with its model-labelled verdict above it.
@@ -164,5 +164,58 @@ public class Moments {
         java.awt.EventQueue.invokeAndWait(() -> eventThread.set(Thread.currentThread()));
         LockSupport.unpark(eventThread.get());
         java.awt.EventQueue.invokeAndWait(LockSupport::park);
+    }
+
+    // expect: exception
+    static void waitWithNoTimeGivesUpItsLock() throws Exception {
+        Lock lock = new ReentrantReadWriteLock().writeLock();
+        AtomicBoolean hasEntered = new AtomicBoolean();
+        lock.lock();
+        start(true, () -> {
+            lock.lock();
+            hasEntered.set(true);
+            lock.unlock();
+            return null;
+        });
+        lock.newCondition().awaitNanos(0);
+        assert !hasEntered.get();
+    }
+
+    // expect: exception
+    static void exchangesWithNoTimeMeet() throws Exception {
+        Exchanger<String> exchanger = new Exchanger<>();
+        Callable<?> attempt = () -> {
+            try {
+                throw new AssertionError(exchanger.exchange("met", 0, TimeUnit.SECONDS));
+            } catch (TimeoutException alone) {
+                return null;
+            }
+        };
+        start(false, attempt);
+        attempt.call();
+    }
+
+    // expect: exception
+    static void waitEndsLate() throws Exception {
+        Lock lock = new ReentrantLock(true);
+        lock.lock();
+        Thread.sleep(lock.newCondition().awaitNanos(1_000_000) / 1_000_000);
+    }
+
+    // expect: ok
+    static void delayGoesOnFalling() throws Exception {
+        ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
+        ScheduledFuture<?> task = pool.schedule(() -> {}, 50, TimeUnit.MILLISECONDS);
+        while (task.getDelay(TimeUnit.MILLISECONDS) >= 0) {
+            Thread.sleep(20);
+        }
+        pool.shutdown();
+    }
+
+    // expect: ok
+    static void namesAreNoLiterals() {
+        assert Thread.currentThread().getName() != "main" && System.lineSeparator() != "\n";
+        assert System.getProperty("file.separator") != "/" && String.class.getSimpleName() != "String";
+        assert System.getProperty("file.separator") == System.getProperty("file.separator");
     }
 }

@@ -33,6 +33,14 @@ public class Strands {
         static boolean wasHeld = Thread.holdsLock(Strands.class);
     }
 
+    static class Prints {
+        static int number = 1;
+
+        static {
+            System.out.println(number);
+        }
+    }
+
     static class Hen {
         static int age = Egg.age + 1;
     }
@@ -278,5 +286,41 @@ public class Strands {
         reset.get();
         pool.shutdown();
         assert seen == 0;
+    }
+
+    // expect: deadlock
+    static void initializerPrintsBesideLockedConsole() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        Future<Integer> first = pool.submit(() -> Prints.number);
+        pool.submit(() -> 1).get();
+        pool.submit(() -> {
+            synchronized (System.out) {
+                return Prints.number;
+            }
+        }).get();
+        first.get();
+        pool.shutdown();
+    }
+
+    // expect: exception
+    static void subclassOfStageRunsBeforeItIsDone() throws Exception {
+        AtomicBoolean isWritten = new AtomicBoolean();
+        CompletableFuture<Integer> source = new CompletableFuture<>() {
+            @Override
+            public <T> CompletableFuture<T> newIncompleteFuture() {
+                assert isWritten.get();
+                return new CompletableFuture<>();
+            }
+        };
+        CountDownLatch begun = new CountDownLatch(1);
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        pool.execute(() -> {
+            begun.countDown();
+            isWritten.set(true);
+            source.complete(1);
+        });
+        begun.await();
+        pool.shutdown();
+        source.thenRun(() -> {}).join();
     }
 }

@@ -88,7 +88,9 @@ impl Location {
     pub(crate) const NARROWING: Location = Location(20);
     /// That it could put one off for ever, which ends that.
     pub(crate) const NEGLECT: Location = Location(21);
-    const ENDS: u32 = 23;
+    /// By how much a scheduled task is overdue.
+    pub(crate) const DELAYS: Location = Location(23);
+    const ENDS: u32 = 24;
     const FAMILIES: u32 = Self::ENDS + 3;
     const INTERRUPTS: u32 = Self::FAMILIES + Family::COUNT as u32;
     const PERMITS: u32 = Self::INTERRUPTS + DISTINCT_THREADS + 1;

@@ -70,7 +70,12 @@ impl Vm<'_> {
         let mover =
             match self.reducer.rule(&self.state, &self.actor, source.operation().borrow(), wait.is_some())? {
                 Ruling::Move(mover) => mover,
-                Ruling::Answer(answer) => return Ok(answer),
+                Ruling::Answer(answer) => {
+                    if let Operation::Lock(lock, OnLock::IsUsedByProgram) = *source.operation().borrow() {
+                        self.note_unlocked_use(lock)?;
+                    }
+                    return Ok(answer);
+                }
             };
         let (wake, mover) = if let Some((until, patience)) = wait {
             if self.reducer.notes_uses {

@@ -13,7 +13,7 @@ use crate::location::Location;
 use crate::operation::{Detail, Flow, OnLock, OnRun, Operation, Stop, What};
 use crate::program::layout::ETERNAL_WORDS;
 use crate::program::{Change, Class, Field, Program};
-use crate::reduce::{Assumption, Phase};
+use crate::reduce::{Assumption, Phase, Use};
 use crate::state::weak::Fence;
 use crate::state::{Cell, Eternal, Objects, Reach, Thread, Threads, Timeout, Until};
 
@@ -206,6 +206,10 @@ impl<'p> Env<'_, 'p> {
     /// frames are saved.
     pub fn is_weakly_held(&mut self, reference: Ref) -> Flow<bool> {
         self.choose(Until::Choice(1))?;
+        // Any step of another thread may drop the last reference.
+        if self.0.reducer.notes_uses {
+            self.0.reducer.note_use(self.0.actor.thread, Use::EVERYTHING);
+        }
         let (state, objects) = (&self.0.state, self.objects());
         let Some(referent) = objects.field_object(reference, "referent") else { return Ok(false) };
         let is_weak =

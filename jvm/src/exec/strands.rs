@@ -3,8 +3,8 @@
 use super::{Env, Vm};
 use crate::ids::Ref;
 use crate::jdk;
-use crate::operation::{Flow, Stop};
-use crate::reduce::{Levels, Situation, Strands};
+use crate::operation::{Flow, OnLock, Operation, Stop};
+use crate::reduce::{Audience, Levels, Situation, Strands};
 use crate::state::Timeout;
 
 impl Vm<'_> {
@@ -12,6 +12,15 @@ impl Vm<'_> {
     pub fn follow_strands(&mut self, levels: Levels) {
         (self.strands, self.reducer.levels) = (Some(Box::default()), levels);
         (self.reducer.notes_uses, self.trail.is_muted) = (true, true);
+    }
+
+    /// The library leaves out a lock that the program has not taken so far, but may yet take.
+    #[inline]
+    pub(super) fn note_unlocked_use(&mut self, lock: Ref) -> Flow<()> {
+        if self.strands.is_none() || self.actor.audience != Audience::Others {
+            return Ok(());
+        }
+        self.tell_strands(|strands, at| strands.note(at, &Operation::Lock(lock, OnLock::IsUsedByProgram)))
     }
 
     /// Gives up the path if `tell` gives `None`. The library's initialisers are left out.

@@ -15,8 +15,8 @@ pub use draws::{
 pub use duties::{Bearing, COMPLETERS, Duty, POOL_WORKER, TIMEOUT, bearing_of, duty_of, keeps_tasks};
 pub use races::{Owner, Signal, has_deliberate_races, is_racy_cache, is_text, is_trusted, owner_of, signal};
 pub use tasks::{
-    COUNTED_COMPLETER, FORK, IS_EXCUSED, STAGE, TaskKind, TaskRole, abnormal_status, is_no_failure,
-    reads_by_looking, task_role,
+    ASSERTION, COUNTED_COMPLETER, FORK, IS_EXCUSED, STAGE, TaskKind, TaskRole, abnormal_status,
+    is_no_failure, reads_by_looking, task_role,
 };
 
 /// The releases of the JDK on which the tests run.

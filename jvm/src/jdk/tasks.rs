@@ -22,6 +22,10 @@ pub enum TaskRole {
     Cancels,
     /// It makes a stage from several, and drops the failures of all but one.
     Combines,
+    /// It completes its receiver with its argument, an exception.
+    Delivers,
+    /// It shows a failure to its second argument.
+    Shows,
     /// It runs its receiver, a `ForkJoinTask`.
     Runs,
     /// It makes its receiver a part of the task that is running.
@@ -58,6 +62,8 @@ pub fn task_role(class: &str, method: &str) -> Option<TaskRole> {
         ("CompletableFuture", "isCompletedExceptionally") => Reads,
         ("CompletableFuture", "anyOf" | "orAcceptStage" | "orApplyStage" | "orRunStage") => Combines,
         ("CompletableFuture", "allOf" | "biAcceptStage" | "biApplyStage" | "biRunStage") => Combines,
+        ("CompletableFuture", "completeExceptionally") => Delivers,
+        ("CompletableFuture", "uniWhenComplete") => Shows,
         ("ForkJoinTask", "doExec") => Runs,
         ("ForkJoinTask", "fork") => Forks,
         _ => return None,
@@ -83,13 +89,18 @@ pub fn reads_by_looking(class: &str, method: &str) -> bool {
     }
 }
 
-/// Whether an exception of this class only says that its task was cancelled or interrupted.
-pub fn is_no_failure(class: &str) -> bool {
-    matches!(
-        class,
-        "java/lang/InterruptedException"
+pub const ASSERTION: &str = "java/lang/AssertionError";
+
+/// Whether an exception only says that its task was interrupted or cancelled, given its class and those of its causes.
+pub fn is_no_failure<'a>(mut classes: impl Iterator<Item = &'a str>) -> bool {
+    let mut is_asserted = false;
+    classes.any(|class| {
+        is_asserted |= class == ASSERTION;
+        match class {
+            "java/lang/InterruptedException"
             | "java/io/InterruptedIOException"
-            | "java/nio/channels/ClosedByInterruptException"
-            | "java/util/concurrent/CancellationException"
-    )
+            | "java/nio/channels/ClosedByInterruptException" => true,
+            _ => class == "java/util/concurrent/CancellationException" && !is_asserted,
+        }
+    })
 }

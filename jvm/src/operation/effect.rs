@@ -45,8 +45,8 @@ impl Effect<'_, '_> {
                 time::advance(self.state, nanos)?;
                 Ok(self.state.globals.clock.word())
             }
-            Operation::Clock(OnClock::AddDeadline(task)) => {
-                Ok(time::add_deadline(&mut self.state.objects, task)?.word())
+            Operation::Clock(OnClock::AddDeadline { task, keeps_delay }) => {
+                Ok(time::add_deadline(&mut self.state.objects, task, keeps_delay)?.word())
             }
             Operation::Failures(change) => {
                 let thread = self.state.threads[self.thread].object;

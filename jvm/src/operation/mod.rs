@@ -179,8 +179,8 @@ pub enum OnClass {
 pub enum OnClock {
     /// Moves it on by this many nanoseconds, and gives it.
     Read(i64),
-    /// Makes a scheduled task's deadline fall as time passes.
-    AddDeadline(Ref),
+    /// Makes a scheduled task's deadline fall as time passes. If it `keeps_delay`, it falls for ever.
+    AddDeadline { task: Ref, keeps_delay: bool },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -244,6 +244,8 @@ pub enum Detail {
     /// A collection's `modCount`, with its location if that is to be changed.
     Changes(Ref, Option<Location>),
     End(Sign),
+    /// By how much a scheduled task is overdue.
+    Delays,
     /// That a setting changes after the setup.
     Settings,
 }

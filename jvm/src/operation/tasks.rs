@@ -16,9 +16,7 @@ pub fn apply(objects: &mut Objects<'_>, thread: Ref, change: OnFailures) -> Resu
             let mut unread = Unread::of(kind, objects);
             let is_known = kind == TaskKind::Stage && unread.0.iter().any(|failure| failure[1] == exception);
             let names = causes(objects, exception).map(|cause| &*objects.class_of(cause).name);
-            if is_known
-                || names.take_while(|&name| name != "java/lang/AssertionError").any(jdk::is_no_failure)
-            {
+            if is_known || jdk::is_no_failure(names) {
                 return Ok(());
             }
             unread.0.push([task, exception]);

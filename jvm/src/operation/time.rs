@@ -10,7 +10,10 @@ use crate::jdk::{FUTURE_TASK, SCHEDULED_TASK};
 use crate::program::Change;
 use crate::state::{Objects, SECOND, State, Thread, Timeout, Until};
 
-/// The scheduled tasks that may still run, or that are still in their queue.
+/// The field that our overlay adds to a scheduled task.
+const KEEPS_DELAY: &str = "keepsDelay$";
+
+/// The scheduled tasks that may still run or be asked for their delay, or that are still in their queue.
 fn pending_tasks(objects: &Objects<'_>) -> Result<Vec<Ref>, Fault> {
     let known = &objects.program.known;
     let tasks = objects.heap.get_ref(known.vm, known.scheduled);
@@ -19,13 +22,18 @@ fn pending_tasks(objects: &Objects<'_>) -> Result<Vec<Ref>, Fault> {
     }
     let state = objects.program.named_field(FUTURE_TASK, "state")?.slot;
     let place = objects.program.named_field(SCHEDULED_TASK, "heapIndex")?.slot;
-    let is_pending =
-        |&task: &Ref| objects.heap.get(task, state) == 0 || objects.heap.get(task, place) as i32 >= 0;
+    let keeps_delay = objects.program.named_field(SCHEDULED_TASK, KEEPS_DELAY)?.slot;
+    let is_pending = |&task: &Ref| {
+        objects.heap.get(task, state) == 0
+            || objects.heap.get(task, keeps_delay) != 0
+            || objects.heap.get(task, place) as i32 >= 0
+    };
     Ok(objects.refs(tasks).filter(is_pending).collect())
 }
 
-pub fn add_deadline(objects: &mut Objects<'_>, task: Ref) -> Result<(), Fault> {
+pub fn add_deadline(objects: &mut Objects<'_>, task: Ref, keeps_delay: bool) -> Result<(), Fault> {
     let program = objects.program;
+    objects.heap.set(task, program.named_field(SCHEDULED_TASK, KEEPS_DELAY)?.slot, keeps_delay.into(), false);
     let tasks = [pending_tasks(objects)?, vec![task]].concat();
     let tasks = objects.new_ref_array(program.array_of("java/lang/Object")?, &tasks);
     let vm = objects.eternal().mirror(program.load(crate::program::VM)?)?;
@@ -87,7 +95,10 @@ fn lower_deadlines(objects: &mut Objects<'_>, tasks: &[Ref], nanos: i64) -> Resu
     let slot = objects.program.named_field(SCHEDULED_TASK, "time")?.slot;
     let lowered: Vec<_> =
         tasks.iter().map(|&task| (objects.heap.get(task, slot) as i64).saturating_sub(nanos)).collect();
-    let mut passed: Vec<_> = lowered.iter().copied().filter(|&time| time <= 0).collect();
+    // In one round, all tasks keep their delays or none does.
+    let renumbers =
+        objects.heap.get(tasks[0], objects.program.named_field(SCHEDULED_TASK, KEEPS_DELAY)?.slot) == 0;
+    let mut passed: Vec<_> = lowered.iter().copied().filter(|&time| time <= 0 && renumbers).collect();
     passed.sort_unstable_by(|earlier, later| later.cmp(earlier));
     passed.dedup();
     for (&task, time) in tasks.iter().zip(lowered) {

@@ -91,6 +91,8 @@ pub struct Program {
     loader: Mutex<load::Loader>,
     /// `None` for a text that has been assumed to be no literal.
     literals: Mutex<FxHashMap<Vec<u16>, Option<Ref>>>,
+    /// Strings that a JVM keeps without interning them.
+    kept_strings: Mutex<FxHashMap<Vec<u16>, Option<Ref>>>,
     /// How often that has turned out wrong.
     late_literals: AtomicU32,
     generated: Mutex<FxHashMap<(Option<ClassId>, String), MethodId>>,
@@ -125,6 +127,7 @@ impl Program {
             locations: (0..Site::FIRST_FREE).map(|_| LocationInfo::default()).collect(),
             loader: Mutex::new(load::Loader::new(finder)),
             literals: Mutex::default(),
+            kept_strings: Mutex::default(),
             late_literals: AtomicU32::new(0),
             generated: Mutex::default(),
             versions: Default::default(),
@@ -207,9 +210,9 @@ impl Program {
         self.eternal_top.load(Ordering::Relaxed).min(ETERNAL_WORDS)
     }
 
-    /// The address of the interned string with this content, which with its array takes `words`.
-    pub(crate) fn reserve_literal(&self, text: &[u16], words: u32) -> Result<Ref, Fault> {
-        let mut literals = locked(&self.literals);
+    /// The address of a lasting string with this content, which with its array takes `words`.
+    pub(crate) fn reserve_string(&self, text: &[u16], is_interned: bool, words: u32) -> Result<Ref, Fault> {
+        let mut literals = locked(if is_interned { &self.literals } else { &self.kept_strings });
         if let Some(&Some(address)) = literals.get(text) {
             return Ok(address);
         }

@@ -15,11 +15,23 @@ pub struct Eternal<'a, 'p>(pub(super) &'a mut Objects<'p>);
 impl Eternal<'_, '_> {
     /// The interned string with this content.
     pub fn literal(&mut self, text: &[u16]) -> Result<Ref, Fault> {
+        self.string(text, true)
+    }
+
+    /// The same object each time, but not the literal.
+    pub fn kept(&mut self, text: &str) -> Result<Ref, Fault> {
+        self.string(&Vec::from_iter(text.encode_utf16()), false)
+    }
+
+    fn string(&mut self, text: &[u16], is_interned: bool) -> Result<Ref, Fault> {
         let (program, known) = (self.0.program, &self.0.program.known);
         let (bytes, is_wide) = encode(text);
         let string_words = program.class(known.string).instance_words;
-        let string =
-            program.reserve_literal(text, string_words + array_words(bytes.len() as u32, 1) as u32)?;
+        let string = program.reserve_string(
+            text,
+            is_interned,
+            string_words + array_words(bytes.len() as u32, 1) as u32,
+        )?;
         if self.fill_in_header(string, known.string, Site::LITERAL, &bytes) {
             let value = Ref(string.0 + string_words);
             self.fill_in_header(value, known.bytes, Site::LITERAL, &[]);

@@ -70,9 +70,10 @@ fn wholes<'a>(objects: &'a Objects<'_>, task: Ref) -> impl Iterator<Item = i32> 
         .filter_map(|task| fork_status(objects, task))
 }
 
-/// A task that had been cancelled or completed by then does not keep its exception.
+/// A task that had been cancelled or completed by then does not keep its exception. A failed assertion counts all the same.
 fn has_failed(objects: &Objects<'_>, kind: TaskKind, [task, exception]: [Ref; 2]) -> bool {
     match kind {
+        _ if objects.class_of(exception).name == jdk::ASSERTION => true,
         TaskKind::Future => objects.field_value(task, "state") == Some(Value::Int(EXCEPTIONAL)),
         TaskKind::Fork => fork_status(objects, task).is_some_and(|status| status & THROWN != 0),
         TaskKind::Stage => {

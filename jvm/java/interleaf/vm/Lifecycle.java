@@ -14,7 +14,7 @@ public final class Lifecycle {
     static void runMain() {
         Vm.ensureInitialized(String.class);
         System_.boot();
-        Vm.attachMain(Vm.allocate(Thread.class), ThreadGroup_.mainGroup(), "main");
+        Vm.attachMain(Vm.allocate(Thread.class), ThreadGroup_.mainGroup(), new String("main"));
         Vm.booted();
         try {
             Vm.callEntry();

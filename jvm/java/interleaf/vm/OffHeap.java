@@ -46,7 +46,9 @@ public final class OffHeap {
     }
 
     public static synchronized void free(long address) {
-        if (address != 0 && block(address) != null) {
+        if ((int) address != 0) {
+            throw new InternalError("memory is freed at an address that was not allocated");
+        } else if (address != 0 && block(address) != null) {
             replace((int) (address >>> Integer.SIZE), null);
         }
     }

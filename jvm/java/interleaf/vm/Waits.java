@@ -4,7 +4,7 @@ import java.util.concurrent.TimeUnit;
 
 /** What all blocking methods share. */
 public final class Waits {
-    private static final long LAG_NANOS = 100_000_000;
+    public static final long LAG_NANOS = 100_000_000;
 
     private Waits() {}
 

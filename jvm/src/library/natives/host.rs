@@ -7,7 +7,6 @@ use std::time::UNIX_EPOCH;
 
 use interleaf_classfile::{ClassFile, Constant, Origin};
 
-use super::reflection::interned;
 use super::{NOTHING, Table};
 use crate::exec::Env;
 use crate::ids::Ref;
@@ -29,7 +28,7 @@ pub const NATIVES: Table = &[
                 "property",
                 native!(|env, name: Ref| {
                     let value = property(env.program(), &env.objects().string(name));
-                    value.map_or(Ok(Ref::NULL), |value| interned(env, &value))
+                    value.map_or(Ok(Ref::NULL), |value| Ok(env.eternal().kept(&value)?))
                 }),
             ),
             (

@@ -6,7 +6,7 @@ use super::{Native, Table};
 use crate::exec::Env;
 use crate::ids::{MethodId, Ref};
 use crate::jdk::{FUTURE_TASK, Family, Role};
-use crate::operation::{Detail, Flow, OnClock, OnRun, Operation, Stop};
+use crate::operation::{Detail, Flow, OnRun, Operation, Stop};
 use crate::program::{Position, VM};
 use crate::reduce::Assumption;
 use crate::state::Timeout;
@@ -17,7 +17,6 @@ const MAX_INDENT: usize = 40;
 pub const NATIVES: Table = &[(
     VM,
     &[
-        ("addDeadline", native!(|env, task: Ref| env.commit(Operation::Clock(OnClock::AddDeadline(task))))),
         ("enterAction", native!(|env| env.enter_action())),
         ("endAction", native!(|env| env.end_action())),
         (
@@ -38,6 +37,7 @@ pub const NATIVES: Table = &[(
             "interleaveSynchronizers",
             native!(|env| env.commit(Operation::Track(Detail::Insides(Family::Synchronizers)))),
         ),
+        ("allowTime", native!(allow_time)),
         ("noteSpareCount", native!(|env| env.commit(Operation::Track(Detail::SpareCounts)))),
         (
             "expectOutcome",
@@ -72,6 +72,12 @@ fn look_inside(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {
         env.commit(Operation::Track(Detail::Queue(object)))?;
     }
     env.commit(Operation::Track(Detail::Insides(family)))
+}
+
+/// A wait that has no time shows itself to others and gives up again, and never blocks in between.
+fn allow_time(env: &mut Env<'_, '_>, timeout: i64, family: u32) -> Flow<u64> {
+    let family = Family::from_repr(family as usize).expect("a rewrite gave it");
+    if timeout > 0 { Ok(0) } else { env.commit(Operation::Track(Detail::Insides(family))) }
 }
 
 fn inspect(env: &mut Env<'_, '_>, object: Ref, family: u32) -> Flow<u64> {

@@ -128,7 +128,9 @@ fn locate(
     }
     let slot = u32::try_from(offset / 8).ok().filter(|_| offset.is_multiple_of(8))?;
     if let Some(location) = class.location_at(slot) {
-        let fits = class.ref_slots.contains(&slot) == is_ref;
+        let is_too_wide = |field: &Field| Access::type_of(field.descriptor.as_bytes()[0]).0 < bytes;
+        let fits = class.ref_slots.contains(&slot) == is_ref
+            && (is_ref || !program.field_of(location).is_some_and(is_too_wide));
         return fits.then_some((Cell::field(object, slot, location), None));
     }
     let statics = (class.id == program.known.class).then(|| &objects.mirrored(object).fields)?;

@@ -3,9 +3,9 @@
 use super::Table;
 use crate::exec::Env;
 use crate::ids::Ref;
-use crate::jdk::{IS_EXCUSED, TaskKind};
+use crate::jdk::{FORK, IS_EXCUSED, TaskKind};
 use crate::operation::{Flow, OnFailures, Operation};
-use crate::program::VM;
+use crate::program::{Position, VM};
 use crate::state::{Unread, Value, fork_status};
 
 pub const NATIVES: Table = &[(
@@ -20,6 +20,8 @@ pub const NATIVES: Table = &[(
             "readIfExcused",
             native!(|env, stage: Ref| if is_excused(env, stage) { read(env, stage) } else { Ok(0) }),
         ),
+        ("showFailure", native!(show)),
+        ("deliverFailure", native!(deliver)),
         ("cancelTask", native!(cancel)),
         ("excuseStages", native!(excuse)),
     ],
@@ -56,8 +58,29 @@ fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
 }
 
 fn cancel(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
-    let caller = env.stack().callers().find(|frame| frame.method.name != "cancel");
-    if caller.is_some_and(|caller| caller.is_users()) { Ok(0) } else { read(env, task) }
+    let caller = env.stack().callers().find(|frame| !matches!(&*frame.method.name, "cancel" | "cancelAll"));
+    // An executor's `invokeAll` goes on to give the futures to the program.
+    let gives_it_out = |caller: Position<'_>| caller.method.name == "invokeAll" && caller.class.name != FORK;
+    if caller.is_some_and(|caller| caller.is_users() || gives_it_out(caller)) {
+        Ok(0)
+    } else {
+        read(env, task)
+    }
+}
+
+/// `whenComplete` shows a failure to its `action`. One of the library's, as in `orTimeout`, only cleans up.
+fn show(env: &mut Env<'_, '_>, exception: Ref, action: Ref) -> Flow<u64> {
+    let is_programs = env.program().users_host(env.objects().class_of(action.non_null()?)).is_some();
+    if is_programs { read(env, exception) } else { Ok(0) }
+}
+
+/// Only the library's own use of `completeExceptionally` for a consumer's exception is a task's failure.
+fn deliver(env: &mut Env<'_, '_>, stage: Ref, exception: Ref) -> Flow<u64> {
+    let is_consumers = env.stack().callers().nth(1).is_some_and(|caller| {
+        caller.class.name.ends_with("SubmissionPublisher$ConsumerSubscriber")
+            && caller.method.name == "onNext"
+    });
+    if is_consumers { note(env, stage, exception, Ref::NULL, TaskKind::Stage as u32) } else { Ok(0) }
 }
 
 /// Takes a stage or an array of them, and passes over anything else.

@@ -12,6 +12,7 @@ use super::Table;
 use super::threads::own;
 use crate::code::BEGIN_TIMING;
 use crate::exec::Env;
+use crate::ids::Ref;
 use crate::jdk::{DELAY_SCHEDULER, LOGGING, PRIVATE_READERS, SCHEDULED_POOL, reads_clock_for_caller};
 use crate::operation::{Detail, Flow, OnClock, OnSelf, Operation};
 use crate::program::{Change, VM};
@@ -47,6 +48,8 @@ pub const NATIVES: Table = &[
             (BEGIN_TIMING, native!(begin_timing)),
             ("forgetTime", native!(begin_timing)),
             ("lags", native!(lags)),
+            ("addDeadline", native!(add_deadline)),
+            ("askForDelay", native!(ask_for_delay)),
         ],
     ),
     (
@@ -107,6 +110,17 @@ fn now(env: &mut Env<'_, '_>, origin: i64) -> Flow<i64> {
     };
     let origin = if name == THREAD_BEAN { 0 } else { origin };
     Ok(i64::from_word(env.commit(Operation::Clock(OnClock::Read(step)))?).wrapping_add(origin))
+}
+
+fn add_deadline(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
+    let keeps_delay = bool::from_word(env.commit(Operation::IsTracked(Detail::Delays))?);
+    env.commit(Operation::Clock(OnClock::AddDeadline { task, keeps_delay }))
+}
+
+fn ask_for_delay(env: &mut Env<'_, '_>) -> Flow<u64> {
+    let caller = env.stack().callers().find(|frame| !frame.class.name.starts_with(SCHEDULED_POOL));
+    let is_programs = caller.is_some_and(|caller| caller.class.origin == Origin::User);
+    if is_programs { env.commit(Operation::Track(Detail::Delays)) } else { Ok(0) }
 }
 
 /// A test has none of these delays, since its own limits can be as short.

@@ -54,7 +54,7 @@ pub fn apply(program: &Program, method: &Method, bytecode: Bytecode) -> Bytecode
         }
         // A lambda of the user's is like the user's other code: it ends an action only if it does something.
         if program.users_host(class).is_none() {
-            actions::mark(program.role(method), &mut bytecode);
+            actions::mark(program.role(method), method, &mut bytecode);
             if program.settings.has_library_actions() {
                 duties::mark(&class.name, method, &mut bytecode);
             }
@@ -72,7 +72,7 @@ fn require_queue(class: &str, method: &Method, bytecode: &mut Bytecode) {
     }
 }
 
-/// Makes the constructors of a scheduled task end by registering its deadline.
+/// Makes the constructors of a scheduled task end by registering its deadline, and tells who asks for that.
 fn register_deadline(class: &str, method: &str, bytecode: &mut Bytecode) {
     if (class, method) == (SCHEDULED_TASK, "<init>") {
         let end = bytecode.insns.len() - 1;
@@ -82,6 +82,8 @@ fn register_deadline(class: &str, method: &str, bytecode: &mut Bytecode) {
             bytecode.insns[end].clone(),
         ];
         bytecode.insns[end] = Insn::Goto(bytecode.append(bytecode.points[end], ending));
+    } else if (class, method) == (SCHEDULED_TASK, "getDelay") {
+        bytecode.prepend([native("askForDelay", "()V")]);
     }
 }
 

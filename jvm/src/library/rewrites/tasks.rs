@@ -7,36 +7,37 @@ use crate::jdk::{TaskKind, TaskRole, reads_by_looking, task_role};
 use crate::program::Method;
 
 const READ: (&str, &str) = ("readFailure", "(Ljava/lang/Object;)V");
+const OF_TWO: &str = "(Ljava/lang/Object;Ljava/lang/Object;)V";
 
 pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
     let load = |local| Insn::Load(Kind::Ref, local);
-    let look = reads_by_looking(class, &method.name).then_some(READ);
+    let reads = reads_by_looking(class, &method.name);
     let role = task_role(class, &method.name);
     for index in 0..bytecode.insns.len() {
         let insn = bytecode.insns[index].clone();
-        let detour = match (&insn, look) {
-            (Insn::Field(FieldAccess::Get, field), Some((name, descriptor)))
-                if field.name == "ex" && field.class.ends_with("$AltResult") =>
+        let detour = match &insn {
+            Insn::Field(FieldAccess::Get, field)
+                if reads && field.name == "ex" && field.class.ends_with("$AltResult") =>
             {
-                vec![
-                    insn,
-                    Insn::Dup { slots: 1, under: 0 },
-                    native(name, descriptor),
-                    Insn::Goto(index as Label + 1),
-                ]
+                let call = match role {
+                    Some(TaskRole::Shows) => vec![load(2), native("showFailure", OF_TWO)],
+                    _ => vec![native(READ.0, READ.1)],
+                };
+                [vec![insn, Insn::Dup { slots: 1, under: 0 }], call, vec![Insn::Goto(index as Label + 1)]]
+                    .concat()
             }
             // The task may fail while the method runs.
-            (Insn::Return(_), _) if role == Some(TaskRole::Reads) => {
+            Insn::Return(_) if role == Some(TaskRole::Reads) => {
                 vec![load(0), native(READ.0, READ.1), insn]
             }
-            (Insn::Return(_), _) if role == Some(TaskRole::Cancels) => {
+            Insn::Return(_) if role == Some(TaskRole::Cancels) => {
                 vec![load(0), native("cancelTask", READ.1), insn]
             }
-            (Insn::Return(_), _) if role == Some(TaskRole::Runs) => {
+            Insn::Return(_) if role == Some(TaskRole::Runs) => {
                 vec![load(0), native("leaveTask", READ.1), insn]
             }
             // The stage may be excused while the method runs.
-            (Insn::Return(_), _) if role == Some(TaskRole::Fails(TaskKind::Stage)) && !method.is_static() => {
+            Insn::Return(_) if role == Some(TaskRole::Fails(TaskKind::Stage)) && !method.is_static() => {
                 vec![load(0), native("readIfExcused", READ.1), insn]
             }
             _ => continue,
@@ -64,6 +65,7 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
                     .collect::<Vec<_>>(),
             );
         }
-        Some(TaskRole::Cancels) | None => {}
+        Some(TaskRole::Delivers) => bytecode.prepend([load(0), load(1), native("deliverFailure", OF_TWO)]),
+        Some(TaskRole::Cancels | TaskRole::Shows) | None => {}
     }
 }

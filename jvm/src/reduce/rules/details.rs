@@ -29,7 +29,7 @@ impl<'a, 'p> Rules<'a, 'p> {
         match (detail, self.location_of(detail)) {
             (Detail::Queue(_), _) if self.is_tracked(detail)? => Ok(()),
             (Detail::Impatience(_, timeout), _) if !self.may_give_up(timeout) => Ok(()),
-            (Detail::Queue(_), Some(queue)) => self.require_from_setup(queue),
+            (Detail::Queue(_) | Detail::Delays, Some(location)) => self.require_from_setup(location),
             (_, location) => location.map_or(Ok(()), |location| self.require(location)),
         }
     }
@@ -57,6 +57,7 @@ impl<'a, 'p> Rules<'a, 'p> {
             Detail::SpareCounts => Some(Location::SPARE_COUNTS),
             Detail::Insides(family) | Detail::Impatience(family, _) => Some(Location::insides(family)),
             Detail::Settings => Some(Location::LOADING),
+            Detail::Delays => Some(Location::DELAYS),
             Detail::End(sign) => Some(Location::end(sign as u32)),
             Detail::Parking(thread) => Some(Location::permit(thread)),
             Detail::Changes(collection, _) => {

@@ -294,7 +294,7 @@ impl<'a, 'p> Rules<'a, 'p> {
                 self.require(Location::CLOCK)?;
                 Visible
             }
-            Clock(OnClock::AddDeadline(_)) => {
+            Clock(OnClock::AddDeadline { .. }) => {
                 self.expose(self.program().named_field(SCHEDULED_TASK, "time")?.location);
                 self.require(Location::DEADLINES)?;
                 Visible

@@ -163,6 +163,7 @@ impl Strands {
                 return None;
             }
             Duty::Varies => return None,
+            Duty::Chains if at.is_users_stage(subject) => return None,
             Duty::Serves => {}
             Duty::Forks => tasks.fork(subject, nesting.strand()?),
             Duty::Assists => (nesting.is_hidden() || is_librarys).then_some(())?,

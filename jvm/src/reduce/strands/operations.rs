@@ -8,7 +8,7 @@ use crate::access_mode::Change;
 use crate::code::Pc;
 use crate::ids::Ref;
 use crate::jdk::{self, Bearing, Owner};
-use crate::operation::{Access, OnClass, OnClock, OnFailures, OnRun, OnSelf, OnThread, Operation};
+use crate::operation::{Access, OnClass, OnClock, OnFailures, OnLock, OnRun, OnSelf, OnThread, Operation};
 use crate::program::{Class, CodeMap, Field};
 use crate::reduce::{Manner, Mover};
 use crate::state::{Cell, Initialization, State};
@@ -71,6 +71,13 @@ impl<'p> Situation<'_, 'p> {
         class.name == jdk::FUTURE_TASK || !program.extends(class, jdk::FUTURE_TASK)
     }
 
+    /// Such a stage's methods can run whether or not it is done.
+    pub(super) fn is_users_stage(&self, object: Ref) -> bool {
+        let (objects, program) = (&self.state.objects, self.state.objects.program);
+        let class = object.non_null().ok().map(|object| objects.class_of(object));
+        class.is_some_and(|class| class.origin == Origin::User && program.extends(class, jdk::STAGE))
+    }
+
     /// Whether the pool may do this unchecked.
     fn is_pools_work(&self, operation: &Operation, depth: u32) -> bool {
         let (objects, program) = (&self.state.objects, self.state.objects.program);
@@ -119,6 +126,7 @@ impl Strands {
                     self.touch(at, place(from), Manner::Read).and(self.touch(at, place(to), Manner::Change))
                 });
             }
+            Operation::Lock(lock, OnLock::IsUsedByProgram) => return self.touch(at, (lock, 0), Manner::Read),
             Operation::Lock(lock, _) => return self.touch(at, (lock, 0), Manner::Change),
             Operation::Class(mirror, OnClass::BeginInitializing)
                 if is_users(mirror) && objects.initialization(mirror) == Initialization::NotBegun =>

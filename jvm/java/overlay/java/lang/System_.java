@@ -28,7 +28,7 @@ public class System_ {
     /** The little of initPhase1 that every program needs. */
     @Added public static void boot() {
         setJavaLangAccess();
-        lineSeparator = "\n";
+        lineSeparator = new String("\n");
         out = Console.create();
         err = Console.create();
     }

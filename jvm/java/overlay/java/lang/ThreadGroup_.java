@@ -16,7 +16,7 @@ public class ThreadGroup_ {
         ThreadGroup_ system = Vm.allocate(ThreadGroup_.class);
         system.name = "system";
         system.maxPriority = Thread.MAX_PRIORITY;
-        ThreadGroup main = new ThreadGroup((ThreadGroup) (Object) system, "main");
+        ThreadGroup main = new ThreadGroup((ThreadGroup) (Object) system, new String("main"));
         ((ThreadGroup_) (Object) main).isMain = true;
         return main;
     }

@@ -45,7 +45,12 @@ pub const NATIVES: Table = &[
             ("getName", native!(|env, class: Ref| interned(env, &this(env, class).dotted_name()))),
             (
                 "getSimpleName",
-                native!(|env, class: Ref| interned(env, &simple_name(env.program(), this(env, class)))),
+                native!(|env, class: Ref| {
+                    let name = simple_name(env.program(), this(env, class));
+                    // A JVM cuts the package off the interned name, if there is one.
+                    let is_whole = name == this(env, class).name;
+                    Ok(if is_whole { env.eternal().interned(&name)? } else { env.eternal().kept(&name)? })
+                }),
             ),
             (
                 "descriptorString",

@@ -35,7 +35,8 @@ public class ForkJoinPool_ {
     }
 
     public List<Runnable> shutdownNow() {
-        lookInsideIf$(!isMain$() || Vm.hasQueue(this));
+        // It cancels the tasks one by one.
+        lookInsideIf$(true);
         return shutdownNow$original();
     }
 

@@ -2,6 +2,7 @@ package overlay.java.util.concurrent;
 
 import interleaf.vm.Waits;
 import java.util.concurrent.RunnableScheduledFuture;
+import overlay.Added;
 
 public class ScheduledThreadPoolExecutor_ {
     private native void delayedExecute$original(RunnableScheduledFuture<?> task);
@@ -10,4 +11,9 @@ public class ScheduledThreadPoolExecutor_ {
         Waits.mayLag();
         delayedExecute$original(task);
     }
+}
+
+class ScheduledThreadPoolExecutor$ScheduledFutureTask_ {
+    /** The machine sets this if its deadline goes on falling once it has passed. */
+    @Added private boolean keepsDelay$;
 }

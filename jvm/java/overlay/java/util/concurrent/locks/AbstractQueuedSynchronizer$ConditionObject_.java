@@ -37,12 +37,9 @@ public class AbstractQueuedSynchronizer$ConditionObject_ {
     }
 
     public long awaitNanos(long nanos) throws InterruptedException {
-        if (!PlainLocks.isPlain(this$0)) {
-            return awaitNanos$original(nanos);
-        }
-        long left = measureAwait$(Math.max(nanos, 0));
+        long left = PlainLocks.isPlain(this$0) ? measureAwait$(Math.max(nanos, 0)) : awaitNanos$original(nanos);
         Vm.forgetTime();
-        return left > 0 && Vm.wakesLate(nanos) ? -1 : left;
+        return Vm.wakesLate(nanos) ? -Waits.LAG_NANOS : left;
     }
 
     @Added private long measureAwait$(long nanos) throws InterruptedException {
