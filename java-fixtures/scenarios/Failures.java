@@ -177,4 +177,14 @@ public class Failures {
         });
         pool.shutdownNow();
     }
+
+    // expect: exception
+    static void invokeAllWaitsAndReadsNothing() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        pool.invokeAll(List.<Callable<Integer>>of(() -> {
+            Thread.sleep(2_000);
+            return fail();
+        }));
+        finish(pool);
+    }
 }

@@ -218,4 +218,42 @@ public class Moments {
         assert System.getProperty("file.separator") != "/" && String.class.getSimpleName() != "String";
         assert System.getProperty("file.separator") == System.getProperty("file.separator");
     }
+
+    // expect: exception
+    static void interruptBeatsOpenLatch() throws Exception {
+        CountDownLatch gate = new CountDownLatch(1);
+        Thread waiter = start(false, () -> {
+            gate.await();
+            return null;
+        });
+        Thread.sleep(2_000);
+        gate.countDown();
+        waiter.interrupt();
+    }
+
+    // expect: ok
+    static void lateWaitTakesItsTime() throws Exception {
+        Lock lock = new ReentrantLock();
+        Condition never = lock.newCondition();
+        long start = System.nanoTime();
+        lock.lock();
+        long left = never.awaitNanos(50_000_000);
+        assert (System.nanoTime() - start) / 1_000_000 >= 50 - left / 1_000_000;
+    }
+
+    // expect: exception
+    static void valueChangesAfterMapHasComparedIt() throws Exception {
+        ConcurrentMap<String, CopyOnWriteArrayList<Integer>> lists = new ConcurrentHashMap<>();
+        CopyOnWriteArrayList<Integer> list = new CopyOnWriteArrayList<>();
+        lists.put("key", list);
+        AtomicBoolean wasListed = new AtomicBoolean();
+        Thread adder = start(false, () -> {
+            list.add(1);
+            wasListed.set(lists.containsKey("key"));
+            return null;
+        });
+        boolean isRemoved = lists.remove("key", new CopyOnWriteArrayList<>());
+        adder.join();
+        assert !(isRemoved && wasListed.get());
+    }
 }

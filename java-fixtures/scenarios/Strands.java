@@ -323,4 +323,26 @@ public class Strands {
         pool.shutdown();
         source.thenRun(() -> {}).join();
     }
+
+    // expect: exception
+    static void resultIsChangedBesideJoin() {
+        class One extends RecursiveTask<Integer> {
+            @Override
+            protected Integer compute() {
+                return 1;
+            }
+
+            void correct() {
+                setRawResult(2);
+            }
+        }
+        ForkJoinPool pool = new ForkJoinPool(2);
+        One task = new One();
+        pool.invoke(task);
+        ForkJoinTask<?> correction = pool.submit(task::correct);
+        pool.submit(() -> {}).join();
+        int seen = task.join();
+        correction.join();
+        assert seen == 2;
+    }
 }

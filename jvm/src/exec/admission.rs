@@ -4,7 +4,7 @@
 use super::Vm;
 use crate::access_mode::Order;
 use crate::ids::Ref;
-use crate::jdk::{Family, Owner, POOL, Role};
+use crate::jdk::{self, Family, Owner, POOL, Role};
 use crate::location::Location;
 use crate::operation::Operation;
 use crate::program::Reduction;
@@ -87,6 +87,10 @@ impl Vm<'_> {
         let holds = |family| !(levels.splits_actions || levels.is_exposed(Location::insides(family)));
         let (mut action, mut mover, mut depth) = (None, None, self.calls.depth() + 1);
         let mut is_in_other_class = false;
+        let is_comparing = |depth| {
+            let mut callees = stack.pcs().take((self.calls.depth() - depth) as usize);
+            callees.any(|pc| jdk::compares(&self.program.method(stack.code.code_at(pc).method).name))
+        };
         let _ = stack.pcs().try_for_each(|pc| {
             depth -= 1;
             let code = stack.code.code_at(pc);
@@ -94,7 +98,7 @@ impl Vm<'_> {
             match code.role {
                 Role::Apart => return None,
                 // A map compares keys and values by code of theirs, such as a list's.
-                Role::Action(Family::Maps) if is_in_other_class => return None,
+                Role::Action(Family::Maps) if is_in_other_class || is_comparing(depth) => return None,
                 // The program can tell whether a thread has had to wait for the queue's lock.
                 Role::Action(Family::Queues) if levels.is_exposed(Location::WAITS) => {}
                 Role::Action(family) if holds(family) => action = Some(depth),

@@ -328,7 +328,7 @@ impl<'p> Vm<'p> {
     fn note_caught_error(&self, error: Ref) {
         let (catcher, activity) = (self.linker.map.position(self.calls.pc), &self.program.activity);
         let Thrown { class, text, stack } = self.thrown(error);
-        if !catcher.is_users() {
+        if !(catcher.is_users() || crate::jdk::drops_errors(&catcher.class.name, &catcher.method.name)) {
             return;
         }
         if class != "java.lang.AssertionError" {

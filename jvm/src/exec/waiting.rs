@@ -18,6 +18,9 @@ impl Vm<'_> {
         if !self.state.waits().is_met(me, &self.state.threads[me], until) {
             return self.give_up(need, patience);
         }
+        if self.state.variation.paces_time && patience.is_interruptible {
+            self.need_queue_if_interrupted(until);
+        }
         self.end_wait(need, mover)?;
         if self.actor.has_deadline {
             let (measures_time, thread) = (self.stack().measures_time(), self.state.threads.edit(me));
@@ -25,6 +28,16 @@ impl Vm<'_> {
             thread.elapsed = thread.elapsed.wrapping_add(if measures_time { spent } else { 0 });
         }
         Ok(Wake::Done)
+    }
+
+    /// A plain synchroniser lets an interrupt win only over a thread that comes late. A paced search keeps threads from that.
+    #[cold]
+    fn need_queue_if_interrupted(&mut self, until: Until) {
+        if let Until::Reached { object, .. } | Until::Unlocked(object) = until
+            && self.state.objects.is_interrupted(self.state.threads[self.actor.thread].object)
+        {
+            self.reducer.levels.expose_from_setup(self.state.objects.site(object).queue());
+        }
     }
 
     #[inline(always)]

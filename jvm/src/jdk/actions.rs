@@ -150,6 +150,7 @@ const ROLES: &[(&str, Roles)] = &[
                     "hasQueuedSubmissions",
                     "isQuiescent",
                     "isTerminating",
+                    "toString",
                 ],
             ),
         ],
@@ -276,6 +277,11 @@ pub fn role_of(class: &str, method: &str, is_open: bool) -> Role {
     let mut lists = ROLES.iter().filter(|(pattern, _)| fits(pattern)).flat_map(|(_, lists)| *lists);
     let has_it = |methods: &[&str]| methods.contains(&method) || is_open && methods.contains(&OTHER_PUBLIC);
     lists.find(|(_, methods)| has_it(methods)).map_or(Part, |&(role, _)| role)
+}
+
+/// Whether a map calls a method of this name on its keys and values.
+pub fn compares(method: &str) -> bool {
+    matches!(method, "compareTo" | "equals" | "hashCode")
 }
 
 /// Whether a method does nothing with the result of its atomic addition but give it, or a sum of it, to its caller.

@@ -138,12 +138,13 @@ pub fn duty_of(class: &str, method: &str, descriptor: &str) -> Option<Duty> {
 
 /// Whether the fields of this class say how far tasks have come, and its code keeps them.
 pub fn keeps_tasks(class: &str) -> bool {
-    const STARTS: [&str; 6] = [
+    const STARTS: [&str; 7] = [
         "AbstractExecutorService",
         "CompletableFuture",
         "CountedCompleter",
         "ForkJoin",
         "FutureTask",
+        "RecursiveTask",
         "ThreadPoolExecutor",
     ];
     class.strip_prefix(PACKAGE).is_some_and(|name| STARTS.iter().any(|start| name.starts_with(start)))

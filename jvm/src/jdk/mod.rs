@@ -7,7 +7,7 @@ mod duties;
 mod races;
 mod tasks;
 
-pub use actions::{Family, Role, TASKS, has_actions, only_adds, role_of};
+pub use actions::{Family, Role, TASKS, compares, has_actions, only_adds, role_of};
 pub use draws::{
     BUILDER, CONCATENATION, DRAWS, GENERATORS, converts, is_console, is_plain_format, labels_thread,
     only_draws, prints, ranged_draw, singles_out_thread, sleeps,
@@ -15,7 +15,7 @@ pub use draws::{
 pub use duties::{Bearing, COMPLETERS, Duty, POOL_WORKER, TIMEOUT, bearing_of, duty_of, keeps_tasks};
 pub use races::{Owner, Signal, has_deliberate_races, is_racy_cache, is_text, is_trusted, owner_of, signal};
 pub use tasks::{
-    ASSERTION, COUNTED_COMPLETER, FORK, IS_EXCUSED, STAGE, TaskKind, TaskRole, abnormal_status,
+    ASSERTION, COUNTED_COMPLETER, FORK, IS_EXCUSED, STAGE, TaskKind, TaskRole, abnormal_status, drops_errors,
     is_no_failure, reads_by_looking, task_role,
 };
 

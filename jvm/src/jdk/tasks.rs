@@ -89,6 +89,12 @@ pub fn reads_by_looking(class: &str, method: &str) -> bool {
     }
 }
 
+/// Whether this method of the library's may drop an error that it catches from the program's code.
+pub fn drops_errors(class: &str, method: &str) -> bool {
+    (class, method) == (STAGE, "uniWhenComplete")
+        || class.ends_with("SubmissionPublisher$BufferedSubscription")
+}
+
 pub const ASSERTION: &str = "java/lang/AssertionError";
 
 /// Whether an exception only says that its task was interrupted or cancelled, given its class and those of its causes.

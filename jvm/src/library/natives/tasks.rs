@@ -13,6 +13,7 @@ pub const NATIVES: Table = &[(
     &[
         ("noteFailure", native!(note)),
         ("readFailure", native!(read)),
+        ("queryTask", native!(query)),
         ("enterTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Enter(task))))),
         ("leaveTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Leave(task))))),
         ("forkTask", native!(|env, task: Ref| env.commit(Operation::Failures(OnFailures::Fork(task))))),
@@ -34,8 +35,9 @@ fn note(env: &mut Env<'_, '_>, task: Ref, exception: Ref, source: Ref, kind: u32
         return read(env, exception);
     }
     let is_passed_on = !source.is_null() && objects.field_object(source, "ex").is_some();
-    // A task that is done keeps its outcome, which may have been read by now.
-    if kind == TaskKind::Fork && fork_status(objects, task).is_some_and(|status| status < 0) {
+    // A task that is done keeps its outcome, which may have been read by now. Its own code can still fail an assertion.
+    let is_running = objects.field_object(env.own().object, "task$") == Some(task);
+    if kind == TaskKind::Fork && !is_running && fork_status(objects, task).is_some_and(|status| status < 0) {
         return Ok(0);
     }
     // That of a task without a future goes to its thread's handler.
@@ -57,15 +59,27 @@ fn read(env: &mut Env<'_, '_>, object: Ref) -> Flow<u64> {
     env.commit(Operation::Failures(OnFailures::Read(object)))
 }
 
-fn cancel(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
-    let caller = env.stack().callers().find(|frame| !matches!(&*frame.method.name, "cancel" | "cancelAll"));
-    // An executor's `invokeAll` goes on to give the futures to the program.
-    let gives_it_out = |caller: Position<'_>| caller.method.name == "invokeAll" && caller.class.name != FORK;
-    if caller.is_some_and(|caller| caller.is_users() || gives_it_out(caller)) {
+/// Whoever has called into the task's own methods.
+fn asker<'p>(env: &Env<'_, 'p>) -> Option<Position<'p>> {
+    env.stack().callers().find(|frame| {
+        !matches!(&*frame.method.name, "cancel" | "cancelAll" | "get" | "report") || frame.is_users()
+    })
+}
+
+/// An executor's `invokeAll` goes on to give the futures to the program.
+fn query(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
+    let gives_it_out = |asker: Position<'_>| {
+        asker.method.name == "invokeAll" && asker.class.name != FORK && !asker.is_users()
+    };
+    if Unread::is_all_clear(env.objects()) || asker(env).is_some_and(gives_it_out) {
         Ok(0)
     } else {
         read(env, task)
     }
+}
+
+fn cancel(env: &mut Env<'_, '_>, task: Ref) -> Flow<u64> {
+    if asker(env).is_some_and(|asker| asker.is_users()) { Ok(0) } else { query(env, task) }
 }
 
 /// `whenComplete` shows a failure to its `action`. One of the library's, as in `orTimeout`, only cleans up.

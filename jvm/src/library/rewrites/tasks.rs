@@ -28,7 +28,7 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             }
             // The task may fail while the method runs.
             Insn::Return(_) if role == Some(TaskRole::Reads) => {
-                vec![load(0), native(READ.0, READ.1), insn]
+                vec![load(0), native("queryTask", READ.1), insn]
             }
             Insn::Return(_) if role == Some(TaskRole::Cancels) => {
                 vec![load(0), native("cancelTask", READ.1), insn]
@@ -53,7 +53,7 @@ pub fn watch_failures(class: &str, method: &Method, bytecode: &mut Bytecode) {
             let note = native("noteFailure", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;I)V");
             bytecode.prepend([load(0), load(first), source, Insn::Push(Constant::Int(kind as i32)), note]);
         }
-        Some(TaskRole::Reads) => bytecode.prepend([load(0), native(READ.0, READ.1)]),
+        Some(TaskRole::Reads) => bytecode.prepend([load(0), native("queryTask", READ.1)]),
         Some(TaskRole::Runs) => bytecode.prepend([load(0), native("enterTask", READ.1)]),
         Some(TaskRole::Forks) => bytecode.prepend([load(0), native("forkTask", READ.1)]),
         Some(TaskRole::Combines) => {

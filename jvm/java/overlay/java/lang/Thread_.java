@@ -187,7 +187,7 @@ public class Thread_ {
 
     @Added(to = 17) Thread.State threadState() {
         int state = Vm.state(self());
-        return Thread.State.values()[hasLeft() ? TERMINATED : state];
+        return Thread.State.values()[hasLeft() && state == RUNNABLE ? TERMINATED : state];
     }
 
     public static void sleep(long millis) throws InterruptedException {

@@ -39,7 +39,11 @@ public class AbstractQueuedSynchronizer$ConditionObject_ {
     public long awaitNanos(long nanos) throws InterruptedException {
         long left = PlainLocks.isPlain(this$0) ? measureAwait$(Math.max(nanos, 0)) : awaitNanos$original(nanos);
         Vm.forgetTime();
-        return Vm.wakesLate(nanos) ? -Waits.LAG_NANOS : left;
+        if (!Vm.wakesLate(nanos)) {
+            return left;
+        }
+        Vm.sleep(false, Math.max(left, 0) + Waits.LAG_NANOS);
+        return -Waits.LAG_NANOS;
     }
 
     @Added private long measureAwait$(long nanos) throws InterruptedException {
