@@ -348,7 +348,8 @@ impl<'p> Vm<'p> {
         self.is_routine = self.skips_free_accesses
             && audience == Audience::Others
             && !(self.actor.shows || self.reducer.notes_uses)
-            && matches!(self.reducer.early, Early::Never)
+            && (matches!(self.reducer.early, Early::Never)
+                || self.state.threads.iter().all(|thread| !thread.is_ahead))
             && self.reducer.levels.reduction() == Reduction::Full;
         (self.access_mask, self.ready_mask) = if self.is_weak {
             (u64::MAX, Initialization::ALWAYS_DONE)

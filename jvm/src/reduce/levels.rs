@@ -228,6 +228,12 @@ impl Levels {
         }
     }
 
+    /// Whether it is free only for the rest of this round.
+    #[inline(always)]
+    pub fn is_refuted(&self, location: Location) -> bool {
+        self.standing(location) == Standing::Refuted
+    }
+
     /// Whether this machine has used the location as a free one in this round.
     pub fn has_been_free(&self, location: Location) -> bool {
         !matches!(self.standing(location), Standing::Untouched | Standing::Guarded | Standing::Visible)

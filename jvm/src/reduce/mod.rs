@@ -265,10 +265,15 @@ impl<'p> Reducer<'p> {
     }
 
     /// What `rule` and `admit` come to for the commonest accesses, when nothing else attends to them: whether the
-    /// access fits the step. `None` if it is neither guarded nor volatile and visible, and so needs the rules.
+    /// access fits the step. `None` if it needs the rules, as one does that may be early, or is visible and not volatile.
     #[inline(always)]
     pub fn admit_routine(&mut self, touch: Touch, floor: u32) -> Option<bool> {
         let location = touch.cell.location;
+        if self.levels.is_refuted(location) {
+            return Some(true);
+        } else if self.phase == Phase::Committed && !matches!(self.early, Early::Never) {
+            return None;
+        }
         let mover = match self.levels.contended_level(location)? {
             Level::Guarded => Mover::Plain,
             _ if touch.is_plain => return None,
