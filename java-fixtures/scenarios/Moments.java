@@ -256,4 +256,19 @@ public class Moments {
         adder.join();
         assert !(isRemoved && wasListed.get());
     }
+
+    // expect: exception
+    static void equalLongTimeoutsEndTogether() throws Exception {
+        CountDownLatch never = new CountDownLatch(1);
+        AtomicInteger count = new AtomicInteger();
+        Callable<?> waiter = () -> {
+            never.await(1, TimeUnit.HOURS);
+            count.set(count.get() + 1);
+            return null;
+        };
+        Thread other = start(false, waiter);
+        waiter.call();
+        other.join();
+        assert count.get() == 2;
+    }
 }

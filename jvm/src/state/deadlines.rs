@@ -22,9 +22,10 @@ impl Waits<'_, '_> {
     fn is_due(self, index: u32, need: Need, remaining: i64) -> bool {
         let mut others = self.deadlines().filter(|&(other, ..)| other != index);
         if need.timeout == Timeout::Long {
-            // Either of two equal deadlines can come first.
-            return others.any(|(_, timeout, theirs)| timeout == Timeout::Short && theirs == remaining)
-                && self.is_idle(index, remaining);
+            // Either of two equal deadlines can come first, and the other then needs no further time.
+            return remaining == 0
+                || others.any(|(_, timeout, theirs)| timeout == Timeout::Short && theirs == remaining)
+                    && self.is_idle(index, remaining);
         }
         let is_paced = self.0.variation.paces_time && need.until == Until::Slept;
         // Where each wait counts against a long one, none may pass while a thread has something to do.
