@@ -29,6 +29,8 @@ fn count_steps(machine: &mut Machine<'_>, known: &mut HashMap<Fingerprint, u64>)
     if let Some(&steps) = known.get(&fingerprint) {
         return Some(steps);
     }
+    // The library's own spinning can lead back here, and then the paths have no end.
+    known.insert(fingerprint, MAX_STEPS);
     machine.choices(&mut choices);
     let mut steps = 0;
     for choice in choices {
