@@ -12,7 +12,7 @@ use crate::jdk;
 use crate::program::layout::mirror;
 use crate::program::{Change, VM};
 use crate::state::frames::{Frame, NO_FRAME};
-use crate::state::{Initialization, LockWord, MAX_THREADS, Stage, State, Status, Thread, Wake, encode};
+use crate::state::{Initialization, LockWord, MAIN, MAX_THREADS, Stage, State, Status, Thread, Wake, encode};
 
 /// A thread's identity hashes repeat after this many, so that a loop that draws them stays finite.
 const DISTINCT_HASHES: u16 = 1 << 10;
@@ -249,7 +249,9 @@ impl Effect<'_, '_> {
                 let (heap, program) = (&mut self.state.objects.heap, self.state.objects.program);
                 let drawn = heap.get(object, program.known.thread_numbers_drawn);
                 heap.set(object, program.known.thread_numbers_drawn, drawn + 1, false);
-                let key = [seed, heap.get(object, program.known.thread_id), drawn];
+                // Main's id differs between releases, and its numbers must not.
+                let id = if self.thread == MAIN { 1 } else { heap.get(object, program.known.thread_id) };
+                let key = [seed, id, drawn];
                 return Ok((xxh3_64(bytemuck::cast_slice(&key)) as u32).word());
             }
             OnSelf::End { needs_monitor } => {
