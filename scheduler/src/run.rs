@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::visited::Resources;
-use crate::{Cut, Ending, Expansions, Fault, Finding, Reached, Search, Statistics};
+use crate::{Cut, Ending, Expansions, Fault, Finding, Outcome, Reached, Search, Statistics};
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -89,6 +89,11 @@ impl<'a, S> Run<'a, S> {
 
     pub fn ticks(&self) -> u64 {
         self.ticks.load(Relaxed)
+    }
+
+    pub fn outcome(&self, system: S, findings: Vec<Finding>, ending: Ending) -> Outcome<S> {
+        let (endless, statistics) = (std::mem::take(&mut *lock(&self.endless)), self.statistics());
+        Outcome { system, findings, endless, ending, statistics, clean_preemptions: None, reached: None }
     }
 
     pub fn statistics(&self) -> Statistics {

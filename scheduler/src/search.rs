@@ -95,18 +95,9 @@ impl<'a, S: System> Search<'a, S> {
             ending = Ending::FirstViolation;
         }
         let clean_preemptions = clean_preemptions.filter(|_| findings.is_empty());
-        let endless = std::mem::take(&mut *lock(&run.endless));
         let reached =
             lock(&run.reached).take().filter(|_| findings.is_empty() && matches!(ending, Ending::Cut(_)));
-        Outcome {
-            system,
-            findings,
-            endless,
-            ending,
-            statistics: run.statistics(),
-            clean_preemptions,
-            reached,
-        }
+        Outcome { clean_preemptions, reached, ..run.outcome(system, findings, ending) }
     }
 
     /// Whether a hunt's finding may stand in for the exhaustive search's.

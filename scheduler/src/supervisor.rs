@@ -59,15 +59,6 @@ impl<S: System> Search<'_, S> {
             run.end(ending);
             findings
         });
-        let endless = std::mem::take(&mut *lock(&run.endless));
-        Outcome {
-            system,
-            findings,
-            endless,
-            ending,
-            statistics: run.statistics(),
-            clean_preemptions: None,
-            reached: None,
-        }
+        run.outcome(system, findings, ending)
     }
 }
